@@ -1,0 +1,218 @@
+// What the analyzer learned about a tools module, as plain data. Emitters read nothing else.
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+/** A span of source text. `file` is absolute; lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+  length: number;
+}
+
+/** Documentation that any shape may carry. */
+export interface Notes {
+  description?: string;
+  title?: string;
+  examples?: Json[];
+  /** From an initializer or `@default`. It documents; it is never filled in. */
+  default?: Json;
+  deprecated?: boolean;
+}
+
+export interface StringConstraints {
+  minLength?: number;
+  maxLength?: number;
+  /** All must match, and each compiles under the `u` flag. Template literal types land here too. */
+  patterns?: string[];
+  format?: string;
+}
+
+export interface NumberConstraints {
+  integer?: boolean;
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: number;
+  exclusiveMaximum?: number;
+  multipleOf?: number;
+}
+
+export interface ListConstraints {
+  minItems?: number;
+  maxItems?: number;
+  uniqueItems?: boolean;
+}
+
+export type TypedArrayName =
+  | "Int8Array"
+  | "Uint8ClampedArray"
+  | "Int16Array"
+  | "Uint16Array"
+  | "Int32Array"
+  | "Uint32Array"
+  | "Float32Array"
+  | "Float64Array"
+  | "BigInt64Array"
+  | "BigUint64Array";
+
+export interface Property {
+  name: string;
+  /** Holds the property's notes. `never` with `optional` is `?: never`: the key must be absent. */
+  shape: Shape;
+  optional: boolean;
+  /** The name given by `@header`. */
+  header?: string;
+}
+
+export interface IndexSignature {
+  /** What a key must match, for `number` and template literal keys. */
+  keyPattern?: string;
+  value: Shape;
+}
+
+export interface ObjectShape extends Notes {
+  kind: "object";
+  properties: Property[];
+  indexes: IndexSignature[];
+}
+
+export type Shape =
+  | ObjectShape
+  | (Notes &
+      (
+        | ({ kind: "string" } & StringConstraints)
+        | ({ kind: "number" } & NumberConstraints)
+        | { kind: "boolean" | "null" | "unknown" | "never" | "date" | "url" }
+        /** Only as a union member, where a key cannot be left out (an item, a map's value, a result). Crosses as null. */
+        | { kind: "undefined" }
+        | { kind: "literal"; value: string | number | boolean }
+        /** `only` is the decimal text of a bigint literal type. */
+        | { kind: "bigint"; only?: string }
+        | { kind: "bytes"; class: "Uint8Array" | "Buffer" | "ArrayBuffer" }
+        | ({ kind: "typedArray"; class: TypedArrayName } & ListConstraints)
+        | ({ kind: "array" | "set"; items: Shape } & ListConstraints)
+        /** `[...leading, ...rest[], ...trailing]`; only the first `required` of `leading` must be there. */
+        | ({ kind: "tuple"; leading: Shape[]; required: number; rest?: Shape; trailing: Shape[] } & ListConstraints)
+        /** `key` is a string, a number, or literals of these. */
+        | { kind: "map"; key: Shape; value: Shape }
+        /** Members are in source order, and none is itself a `union`, though a `ref` may lead to one. */
+        | { kind: "union"; members: Shape[] }
+        /** A key of `Model.types`. Notes here win over the target's. */
+        | { kind: "ref"; name: string }
+        /** Results only: a value that crosses as what its `toJSON()` returns. */
+        | { kind: "toJSON"; returns: Shape }
+        /** `@schema`: advertised as written and enforced. `declared` is the TypeScript type, which the value arrives as. */
+        | { kind: "raw"; schema: JsonObject; declared: Shape }
+      ));
+
+/** Shapes that are recursive or may be used more than once, by a name that is the same on every machine. */
+export type Types = Record<string, Shape>;
+
+/** What one parameter of the user's function is given. */
+export type Parameter =
+  | { kind: "context" }
+  | { kind: "argument"; name: string }
+  /** A flattened parameter: the whole arguments object. */
+  | { kind: "arguments" };
+
+/** What a tool's awaited return type makes of its value. */
+export type ToolResult =
+  | { kind: "text" | "nothing" | "dynamic" | "toolResult" }
+  /** One content block or an array. With `otherwise`, `type` is a plain string and the value decides. */
+  | { kind: "content"; otherwise?: Shape }
+  /** An object, or a union of objects. */
+  | { kind: "object"; shape: Shape }
+  | { kind: "wrapped"; shape: Shape }
+  | { kind: "stream"; chunk: Shape }
+  | { kind: "bfast"; shape: Shape; compress: boolean }
+  | { kind: "bfastStream"; chunk: Shape; compress: boolean };
+
+export type ResourceResult =
+  | { kind: "text" | "bytes" | "dynamic" }
+  | { kind: "json"; shape: Shape }
+  | { kind: "bfast"; shape: Shape; compress: boolean };
+
+export type Capability = "elicitation" | "sampling" | "roots";
+export type Concurrency = "io" | "cpu" | "process";
+
+/** An export of the entry module. */
+export interface Export {
+  exportName: string;
+  place: Place;
+}
+
+/** What tools, resources and prompts share. */
+export interface Item extends Export {
+  name: string;
+  title?: string;
+  /** With the note of `@deprecated` at its end. */
+  description?: string;
+  /** The named arguments: an `object`, or for a tool with `@schema` a `raw`. Never a `ref`. */
+  input: Shape;
+  /** Absent for a constant. */
+  parameters?: Parameter[];
+  concurrency: Concurrency;
+  timeoutMs?: number;
+  scopes: string[];
+  requires: Capability[];
+  /** Where each tag stands, by its name without the `@`. */
+  tagPlaces: Record<string, Place>;
+}
+
+export interface Tool extends Item {
+  result: ToolResult;
+  hints: { readOnly?: boolean; destructive?: boolean; idempotent?: boolean; openWorld?: boolean };
+  task?: "optional" | "required";
+  /** The schema library that the input's type was inferred from, whose refinements the type lacks. */
+  inferredFrom?: string;
+}
+
+export type UriPart =
+  | { kind: "text"; text: string }
+  /** `{x}` and `{+x}`. */
+  | { kind: "segment" | "path"; name: string }
+  /** `{?x,y}`, always last. */
+  | { kind: "query"; names: string[] };
+
+export interface Resource extends Item {
+  uri: string;
+  /** Present if the URI has variables. */
+  template?: UriPart[];
+  mimeType?: string;
+  /** The shape leaves out `undefined` and `null`, which mean "not found". */
+  result: ResourceResult;
+}
+
+export interface Prompt extends Item {
+  /** The text of a string constant, and that text cut into literal pieces and variables. */
+  template?: { text: string; pieces: (string | { variable: string })[] };
+}
+
+/** `@complete item.argument`. The function is given `(value, otherArguments)`, and Context where it asks. */
+export interface Completer extends Export {
+  item: { kind: "prompt" | "resource"; name: string };
+  argument: string;
+  parameters: ("value" | "arguments" | "context")[];
+}
+
+export interface StartHook extends Export {
+  /** Each property is an environment variable. */
+  configuration?: ObjectShape;
+}
+
+export interface Model {
+  types: Types;
+  tools: Tool[];
+  resources: Resource[];
+  prompts: Prompt[];
+  completers: Completer[];
+  onStart: StartHook[];
+  onStop: Export[];
+  middleware: Export[];
+  authenticate?: Export;
+  /** The `T` of each `elicit<T>(…)`, flat and without refs. The call is rewritten to pass its index first. */
+  forms: ObjectShape[];
+  /** Each use of a member of Context in the user's own files. */
+  contextUses: { member: string; place: Place }[];
+}

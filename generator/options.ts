@@ -1,0 +1,18 @@
+export const PARTS = ["stdio", "http", "ws", "unix", "jwt", "audit", "redis"] as const;
+export type Part = (typeof PARTS)[number];
+
+/** A build's settings, after the command line, package.json and the defaults are merged. Paths are absolute. */
+export interface BuildOptions {
+  entry: string;
+  outfile: string;
+  name: string;
+  serverVersion: string;
+  instructions?: string;
+  tsconfig?: string;
+  external: string[];
+  assets: string[];
+  minify: boolean;
+  schema: "plain" | "exact";
+  parts: Part[];
+  target: "node" | "fetch";
+}

@@ -1,0 +1,80 @@
+import type { AudioContent, ImageContent, Role, TextContent } from "./content.ts";
+
+/** Who is calling. */
+export interface Principal {
+  id: string;
+  scopes: readonly string[];
+  claims?: Record<string, unknown>;
+}
+
+export type ClientCapability = "elicitation" | "sampling" | "roots";
+
+export type ListKind = "tools" | "resources" | "prompts";
+
+export type LogLevel = "debug" | "info" | "notice" | "warning" | "error" | "critical" | "alert" | "emergency";
+
+export interface QuestionOptions {
+  /** Names the question, so that a client can answer it ahead. The default includes a hash of the question. */
+  key?: string;
+}
+
+export type Elicited<T> = { action: "accept"; content: T } | { action: "decline" } | { action: "cancel" };
+
+export interface SampleRequest {
+  messages: { role: Role; content: string | TextContent | ImageContent | AudioContent }[];
+  /** 1,024 unless given. */
+  maxTokens?: number;
+  systemPrompt?: string;
+  temperature?: number;
+  stopSequences?: string[];
+  modelPreferences?: {
+    hints?: { name?: string }[];
+    costPriority?: number;
+    speedPriority?: number;
+    intelligencePriority?: number;
+  };
+}
+
+export interface Sample {
+  role: Role;
+  content: TextContent | ImageContent | AudioContent;
+  /** The text of `content`, or "" if it has none. */
+  text: string;
+  model: string;
+  stopReason?: string;
+}
+
+export interface Root {
+  uri: string;
+  name?: string;
+}
+
+/** The running call. A parameter of this type, in any position, is injected and is not an argument. */
+export interface Context {
+  /** Aborts when the call is cancelled or times out. */
+  readonly signal: AbortSignal;
+  /** Undefined for an anonymous network caller. */
+  readonly principal: Principal | undefined;
+  /** The request's `_meta`. */
+  readonly meta: Record<string, unknown>;
+  /** What middleware left for this call. Main thread only. */
+  readonly locals: Record<string, unknown>;
+  /** Sends a log message to the client, if it listens at that level. */
+  readonly log: Record<LogLevel, (data: unknown) => void>;
+  /** Reports progress, if the client asked for it. A `done` that does not rise is skipped. */
+  progress(done: number, total?: number, message?: string): void;
+  /** Asks the user to fill in a form, which the build compiles from `T`. */
+  elicit<T extends object>(message: string, options?: QuestionOptions): Promise<Elicited<T>>;
+  /** True only if the user says yes to this very message. Rejects if the client cannot ask. */
+  confirm(message: string, options?: QuestionOptions): Promise<boolean>;
+  /** Asks the client's model. A string is one message from the user. */
+  sample(request: string | SampleRequest, options?: QuestionOptions): Promise<Sample>;
+  /** The folders that the client works in. */
+  roots(options?: QuestionOptions): Promise<Root[]>;
+  /** Whether the client can answer that kind of question. */
+  can(capability: ClientCapability): boolean;
+  /** Tells the subscribers of this resource that it changed. */
+  resourceUpdated(uri: string): void;
+  /** Tells every listening client to fetch that list again. */
+  listChanged(kind: ListKind): void;
+}

@@ -1,0 +1,28 @@
+import type { Principal } from "./context.ts";
+
+export type CallKind = "tool" | "resource" | "prompt" | "completion";
+
+/** A call, as middleware sees it. */
+export interface Call {
+  readonly kind: CallKind;
+  /** The name of the tool, resource or prompt. */
+  readonly name: string;
+  /** The validated arguments, as JSON. */
+  readonly arguments: Readonly<Record<string, unknown>>;
+  readonly principal: Principal | undefined;
+  readonly meta: Record<string, unknown>;
+  /** The same object as `locals` of this call's Context. */
+  readonly locals: Record<string, unknown>;
+  readonly signal: AbortSignal;
+}
+
+/** The MCP result of a call: `{ content, … }`, `{ contents }`, `{ messages }` or `{ completion }`. */
+export type CallResult = Record<string, unknown>;
+
+/** Runs the rest of the call. Rejects with what the function threw. */
+export type Next = () => Promise<CallResult>;
+
+/** Returns the result to send, or nothing to send the one that `next()` gave. */
+export type Middleware = (call: Call, next: Next) => unknown;
+
+export type Authenticate = (token: string) => Principal | undefined | Promise<Principal | undefined>;

@@ -1,0 +1,10 @@
+export type * from "./api/content.ts";
+export type * from "./api/context.ts";
+export { ProtocolError, ToolError } from "./api/errors.ts";
+export type * from "./api/hooks.ts";
+
+/**
+ * A number that must be whole.
+ * @integer
+ */
+export type Int = number;

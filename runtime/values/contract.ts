@@ -1,0 +1,36 @@
+// What the code compiled from a type gives to the rest of the runtime.
+
+/** Why a value does not fit its type, in words from which a model can repair it. */
+export class Refusal {
+  readonly message: string;
+
+  constructor(message: string) {
+    this.message = message;
+  }
+}
+
+/** Returns JSON that fits the type (the value itself, or a repaired copy), or a `Refusal`. */
+export type Accept = (json: unknown) => unknown;
+
+/** Turns accepted JSON into the declared type: dates, maps, bytes. Leaves its input as it was. */
+export type Revive = (json: unknown) => unknown;
+
+/** Gives the JSON text of a value's declared keys, or throws `BrokenValue`. */
+export type Serialize = (value: unknown) => string;
+
+/** A returned value breaks its type. The message names the path, and never quotes the value, so any client may see it. */
+export class BrokenValue extends Error {}
+
+/** An MCP result as JSON text, in pieces, so that it crosses threads and enters any revision's envelope unparsed. */
+export interface Outcome {
+  /** The members but for those below, without braces: `"content":[…]`, `"contents":[…]`, `"messages":[…]`. */
+  members: string;
+  /** The value of `structuredContent`. */
+  structured?: string;
+  /** The members of `_meta`, without braces. */
+  meta?: string;
+  isError?: boolean;
+}
+
+/** Makes the result from what a tool returned, or throws `BrokenValue`. */
+export type Present = (value: unknown) => Outcome;

@@ -1,0 +1,24 @@
+import { defineConfig } from "vitest/config";
+
+/** Suites that need more than Node, or the network: each has its own npm script. */
+const separate = ["install", "interop", "cluster"];
+
+// Without isolation, test files share one loaded compiler.
+const shared = { isolate: false, testTimeout: 60_000, hookTimeout: 120_000, expect: { poll: { timeout: 15_000 } } };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 3,
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: "main",
+          include: ["test/**/*.test.ts"],
+          exclude: ["**/node_modules/**", "test/fixtures/**", ...separate.map((name) => `test/${name}/**`)],
+        },
+      },
+      ...separate.map((name) => ({ test: { ...shared, name, include: [`test/${name}/*.test.ts`] } })),
+    ],
+  },
+});

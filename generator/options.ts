@@ -16,3 +16,9 @@ export interface BuildOptions {
   parts: Part[];
   target: "node" | "fetch";
 }
+
+/** What a user may say about a build. Paths count from the working folder. */
+export interface GivenOptions extends Partial<BuildOptions> {
+  with?: (Part | "all")[];
+  without?: (Part | "all")[];
+}

@@ -1,0 +1,37 @@
+// esbuild's messages, as our diagnostics.
+
+import { isBuiltin } from "node:module";
+import { resolve } from "node:path";
+import type { Location, Message } from "esbuild";
+import { builtinOffNode, bundlerMessage, missingModule, missingPackage } from "../diagnostics/catalogue/build.ts";
+import type { Diagnostic, Problem } from "../diagnostics/diagnostic.ts";
+import type { Place } from "../model.ts";
+import { packageName } from "../project/packages.ts";
+
+export function toDiagnostic(message: Message, severity: Diagnostic["severity"], folder: string): Diagnostic {
+  const { location } = message;
+  const problem = toProblem(message);
+  if (!location) return { ...problem, severity };
+  if (isOnDisk(location.file)) return { ...problem, severity, place: toPlace(location, folder) };
+  return { ...problem, message: `${problem.message} (in ${location.file}:${location.line})`, severity };
+}
+
+/** Whether esbuild's name for a module is a path, and not in a namespace. */
+export function isOnDisk(name: string): boolean {
+  return !/^(\(disabled\)|\w{2,}):|^</.test(name);
+}
+
+function toProblem({ text, detail, notes }: Message): Problem {
+  if (typeof detail?.fix === "string") return detail;
+  const specifier = /^Could not resolve "(.*)"$/.exec(text)?.[1];
+  if (specifier === undefined) return bundlerMessage(text, notes.find((note) => !note.location)?.text);
+  if (specifier.startsWith("node:") || isBuiltin(specifier)) return builtinOffNode(specifier);
+  return /^@?\w/.test(specifier) ? missingPackage(specifier, packageName(specifier)) : missingModule(specifier);
+}
+
+function toPlace({ file, line, column, length, lineText }: Location, folder: string): Place {
+  // esbuild counts bytes.
+  const characters = (bytes: number): number => Buffer.from(lineText).subarray(0, bytes).toString().length;
+  const start = characters(column);
+  return { file: resolve(folder, file), line, column: start + 1, length: characters(column + length) - start };
+}

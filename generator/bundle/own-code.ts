@@ -1,0 +1,86 @@
+// The generated modules, the runtime and the packages that they import. They live in an esbuild namespace,
+// so their names do not depend on where nbmcp is installed.
+
+import { readFile } from "node:fs/promises";
+import { createRequire, isBuiltin } from "node:module";
+import { dirname, join, posix } from "node:path";
+import { type OnResolveArgs, type OnResolveResult, type Plugin, type PluginBuild, transform } from "esbuild";
+import { findPackage, packageName, pathInPackages } from "../project/packages.ts";
+
+export const OWN_NAMESPACE = "nbmcp";
+/** Optional peers, which come from the user's project. */
+export const REDIS_PEERS = ["bullmq", "ioredis"];
+
+const packageFolder = dirname(dirname(createRequire(import.meta.url).resolve("#runtime/index.ts")));
+
+const PUBLIC_MODULES: Record<string, string> = {
+  nbmcp: "runtime/index.ts",
+  "nbmcp/bfast": "runtime/bfast/index.ts",
+};
+
+/** Loading a file of one of our packages needs its place on disk, which its name in the namespace leaves out. */
+export interface OwnFile {
+  file: string;
+}
+
+export function ownCode(modules: Record<string, string>, projectFolder: string): Plugin {
+  return {
+    name: "own-code",
+    setup(build) {
+      build.onResolve({ filter: /^nbmcp(\/bfast)?$/ }, ({ path }) => own(PUBLIC_MODULES[path] as string));
+      build.onResolve({ filter: /^nbmcp:(generated|runtime)\// }, ({ path }) => own(path.slice("nbmcp:".length)));
+      build.onResolve({ filter: /^/, namespace: OWN_NAMESPACE }, (args) => {
+        const { path, importer, kind } = args;
+        if (path === "nbmcp:user" || isBuiltin(path)) return undefined;
+        if (importer.startsWith("node_modules/")) return resolveInPackage(build, args, args.resolveDir);
+        if (path.startsWith(".")) return own(posix.join(posix.dirname(importer), path));
+        if (REDIS_PEERS.includes(packageName(path))) return build.resolve(path, { kind, resolveDir: projectFolder });
+        // From inside node_modules, no tsconfig's `paths` apply.
+        return resolveInPackage(build, args, findPackage(packageFolder, packageName(path)) ?? packageFolder);
+      });
+
+      build.onLoad({ filter: /^generated\//, namespace: OWN_NAMESPACE }, ({ path }) => ({
+        contents: modules[path.slice("generated/".length)],
+        resolveDir: projectFolder,
+      }));
+      build.onLoad({ filter: /^/, namespace: OWN_NAMESPACE }, async ({ path, pluginData }) => {
+        const file = (pluginData as OwnFile | undefined)?.file ?? join(packageFolder, path);
+        const resolveDir = dirname(file);
+        if (!path.endsWith(".ts")) return { contents: await readFile(file), loader: "default", resolveDir };
+        if (!stripped.has(path)) stripped.set(path, stripTypes(file, path));
+        return { contents: await stripped.get(path), loader: "js", resolveDir };
+      });
+    },
+  };
+}
+
+const stripped = new Map<string, Promise<string>>();
+
+/** Done apart from the bundle, where the user's tsconfig would change what our class fields and imports mean. */
+async function stripTypes(file: string, name: string): Promise<string> {
+  const { code } = await transform(await readFile(file), {
+    loader: "ts",
+    sourcefile: `${OWN_NAMESPACE}:${name}`,
+    sourcemap: "inline",
+    sourcesContent: false,
+    tsconfigRaw: { compilerOptions: { useDefineForClassFields: true } },
+  });
+  return code;
+}
+
+function own(path: string): OnResolveResult {
+  return { path, namespace: OWN_NAMESPACE };
+}
+
+async function resolveInPackage(build: PluginBuild, args: OnResolveArgs, resolveDir: string): Promise<OnResolveResult> {
+  const { path, kind } = args;
+  // Native speed-ups of ws, which it tries at run time. Whether they are installed must not change the output.
+  if (path === "bufferutil" || path === "utf-8-validate") return { path, external: true };
+  const {
+    path: file,
+    errors,
+    sideEffects,
+  } = await build.resolve(path, { kind, resolveDir, pluginData: OWN_NAMESPACE });
+  if (errors.length > 0) return { errors };
+  return { ...own(`node_modules/${pathInPackages(file)}`), sideEffects, pluginData: { file } satisfies OwnFile };
+}

@@ -1,0 +1,13 @@
+import { nearestWord } from "../project/nearest-word.ts";
+
+/** The command could not do its work, for a reason that one message explains. Exit code 1. */
+export class Failure extends Error {}
+
+/** The command line itself is wrong. Exit code 2. */
+export class UsageError extends Error {}
+
+/** ` Did you mean x?`, or nothing. */
+export function suggestion(typed: string, known: string[], prefix = ""): string {
+  const nearest = nearestWord(typed, known);
+  return nearest ? ` Did you mean ${prefix}${nearest}?` : "";
+}

@@ -1,0 +1,109 @@
+// The user's package.json, as a source of build options.
+
+import { dirname, resolve } from "node:path";
+import { badOption, unknownOption, unreadableManifest } from "../diagnostics/catalogue/build.ts";
+import { BuildError, type Diagnostic, type Problem } from "../diagnostics/diagnostic.ts";
+import { type GivenOptions, PARTS } from "../options.ts";
+import { nearestWord } from "./nearest-word.ts";
+import { findUp, readText } from "./packages.ts";
+import { placeAt } from "./place.ts";
+
+interface Reader {
+  expected: string;
+  /** Gives undefined for a value that does not fit. */
+  read(value: unknown, folder: string): unknown;
+}
+
+const text: Reader = { expected: "a string", read: (value) => (typeof value === "string" ? value : undefined) };
+const flag: Reader = { expected: "true or false", read: (value) => (typeof value === "boolean" ? value : undefined) };
+const path: Reader = {
+  expected: "a path",
+  read: (value, folder) => (typeof value === "string" && value ? resolve(folder, value) : undefined),
+};
+
+function oneOf(...choices: string[]): Reader {
+  return { expected: `one of ${choices.join(", ")}`, read: (value) => choices.find((choice) => choice === value) };
+}
+
+function listOf(item: Reader, separator?: RegExp): Reader {
+  return {
+    expected: `an array, each item ${item.expected}`,
+    read(value, folder) {
+      const given = separator && typeof value === "string" ? value.split(separator) : [value].flat();
+      const items = given.map((one) => item.read(one, folder));
+      return items.includes(undefined) ? undefined : items;
+    },
+  };
+}
+
+const parts = listOf(oneOf(...PARTS, "all"), /\s*,\s*/);
+
+const READERS = new Map<string, Reader>([
+  ["entry", path],
+  ["outfile", path],
+  ["name", text],
+  ["serverVersion", text],
+  ["instructions", text],
+  ["tsconfig", path],
+  ["external", listOf(text, /\s*,\s*/)],
+  ["assets", listOf(path)],
+  ["minify", flag],
+  ["schema", oneOf("plain", "exact")],
+  ["with", parts],
+  ["without", parts],
+  ["target", oneOf("node", "fetch")],
+]);
+
+/** A key may also be spelled as its flag is. */
+const FLAG_SPELLINGS = new Map([
+  ["server-version", "serverVersion"],
+  ["asset", "assets"],
+]);
+
+/** The options that the package.json nearest to `folder` gives, with absolute paths. */
+export function manifestOptions(folder: string): GivenOptions {
+  const file = findUp(folder, "package.json");
+  if (!file) return {};
+  const { source, manifest } = parse(file);
+  const { name, version, description, nbmcp = {} } = manifest;
+  const faults: Diagnostic[] = [];
+  const report = (key: string, problem: Problem): void => {
+    const quoted = JSON.stringify(key);
+    const offset = source.indexOf(quoted, source.search(/"nbmcp"\s*:\s*\{/));
+    faults.push({ ...problem, severity: "error", place: placeAt(file, source, Math.max(offset, 0), quoted.length) });
+  };
+
+  const options: Record<string, unknown> = {
+    name: text.read(name, folder) || undefined,
+    serverVersion: text.read(version, folder) || undefined,
+    instructions: text.read(description, folder) || undefined,
+  };
+  if (!isObject(nbmcp)) report("nbmcp", badOption("nbmcp", "an object of options", nbmcp));
+  for (const [key, value] of Object.entries(isObject(nbmcp) ? nbmcp : {})) {
+    const option = FLAG_SPELLINGS.get(key) ?? key;
+    const reader = READERS.get(option);
+    options[option] = reader?.read(value, dirname(file));
+    if (!reader) report(key, unknownOption(key, nearestWord(key, [...READERS.keys()]), [...READERS.keys()]));
+    else if (options[option] === undefined) report(key, badOption(key, reader.expected, value));
+  }
+  if (faults.length > 0) throw new BuildError(faults);
+  return options;
+}
+
+function parse(file: string): { source: string; manifest: Record<string, unknown> } {
+  let source = "";
+  try {
+    source = readText(file);
+    const manifest: unknown = JSON.parse(source);
+    if (!isObject(manifest)) throw new Error("it is not an object");
+    return { source, manifest };
+  } catch (error) {
+    const { message } = error as Error;
+    const place = placeAt(file, source, Number(/position (\d+)/.exec(message)?.[1] ?? 0), 1);
+    throw new BuildError([{ ...unreadableManifest(message), severity: "error", place }]);
+  }
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,57 @@
+import { statSync } from "node:fs";
+import { dirname, parse, resolve } from "node:path";
+import { missingEntry, noTransport, partNeedsHttp, partNeedsNode } from "../diagnostics/catalogue/build.ts";
+import { BuildError, type Problem } from "../diagnostics/diagnostic.ts";
+import { type BuildOptions, type GivenOptions, PARTS, type Part } from "../options.ts";
+import { manifestOptions } from "./manifest.ts";
+
+const FETCH_PARTS: Part[] = ["http", "jwt"];
+
+/** Merges what was given over the package.json nearest to the entry, and that over the defaults. Lists add up. */
+export function resolveOptions(given: GivenOptions): BuildOptions {
+  const entry = resolve(given.entry ?? manifestOptions(process.cwd()).entry ?? "tools.ts");
+  if (!statSync(entry, { throwIfNoEntry: false })?.isFile()) refuse([missingEntry(given.entry ?? entry)]);
+
+  const saved = manifestOptions(dirname(entry));
+  const target = given.target ?? saved.target ?? "node";
+  const tsconfig = given.tsconfig ?? saved.tsconfig;
+  const parts = given.parts ?? chooseParts(target, [saved, given]);
+  refuse(partProblems(parts, target));
+  return {
+    entry,
+    outfile: resolve(given.outfile ?? saved.outfile ?? "dist/server.js"),
+    name: given.name ?? saved.name ?? parse(entry).name,
+    serverVersion: given.serverVersion ?? saved.serverVersion ?? "0.0.0",
+    instructions: (given.instructions ?? saved.instructions) || undefined,
+    tsconfig: tsconfig && resolve(tsconfig),
+    external: [...new Set([...(saved.external ?? []), ...(given.external ?? [])])],
+    assets: [...new Set([...(saved.assets ?? []), ...(given.assets ?? []).map((pattern) => resolve(pattern))])],
+    minify: given.minify ?? saved.minify ?? true,
+    schema: given.schema ?? saved.schema ?? "plain",
+    parts,
+    target,
+  };
+}
+
+function chooseParts(target: BuildOptions["target"], layers: GivenOptions[]): Part[] {
+  const all = target === "fetch" ? FETCH_PARTS : PARTS;
+  const chosen = new Set<Part>(target === "fetch" ? ["http"] : ["stdio", "http"]);
+  for (const { with: added = [], without: removed = [] } of layers) {
+    // A part that is named wins over "all".
+    if (removed.includes("all")) chosen.clear();
+    for (const part of added.flatMap((name) => (name === "all" ? all : name))) chosen.add(part);
+    for (const part of removed) if (part !== "all") chosen.delete(part);
+  }
+  return PARTS.filter((part) => chosen.has(part));
+}
+
+function partProblems(parts: Part[], target: BuildOptions["target"]): Problem[] {
+  const among = (...names: Part[]): Part[] => parts.filter((part) => names.includes(part));
+  if (among("stdio", "http", "unix").length === 0) return [noTransport()];
+  if (target === "fetch") return among("ws", "unix", "audit", "redis").map(partNeedsNode);
+  return parts.includes("http") ? [] : among("ws", "jwt").map(partNeedsHttp);
+}
+
+function refuse(problems: Problem[]): void {
+  if (problems.length > 0) throw new BuildError(problems.map((problem) => ({ ...problem, severity: "error" })));
+}

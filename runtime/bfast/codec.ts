@@ -1,0 +1,47 @@
+import { BfastError } from "./errors.ts";
+import { KeyTable } from "./key-table.ts";
+import { readPacket } from "./reader.ts";
+import { unwrap } from "./unwrap.ts";
+import { Unwritable } from "./unwritable.ts";
+import { writeUnknown } from "./write-unknown.ts";
+import { Writer } from "./writer.ts";
+
+export interface EncodeOptions {
+  /** Whether to compress with LZ4, where that makes the packet smaller. Default `true`. */
+  compress?: boolean;
+}
+
+export interface DecodeOptions {
+  /** The largest packet to read, once uncompressed. Default 64 MiB or 16 times the data, whichever is more. */
+  maxBytes?: number;
+}
+
+/**
+ * Makes a packet that any B-FAST client can read.
+ * @throws {BfastError} naming the path to a value that the format cannot hold.
+ */
+export function encode(value: unknown, options: EncodeOptions = {}): Uint8Array<ArrayBuffer> {
+  const writer = new Writer(new KeyTable());
+  try {
+    writeUnknown(writer, value, 1);
+    return writer.finish(options.compress ?? true);
+  } catch (error) {
+    throw error instanceof Unwritable ? new BfastError(`${error.describe("value")}.`) : error;
+  }
+}
+
+/**
+ * Reads a packet, plain or compressed. `T` is the caller's word, and is not checked.
+ * @throws {BfastError} if the data is cut short, corrupt or past `maxBytes`.
+ */
+export function decode<T = unknown>(data: ArrayBufferView | ArrayBufferLike, options: DecodeOptions = {}): T {
+  const bytes = bytesOf(data);
+  const maxBytes = options.maxBytes ?? Math.max(64 * 1024 * 1024, 16 * bytes.length);
+  return readPacket(unwrap(bytes, maxBytes)) as T;
+}
+
+function bytesOf(data: ArrayBufferView | ArrayBufferLike): Uint8Array {
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (typeof data?.byteLength === "number") return new Uint8Array(data);
+  throw new BfastError("decode takes bytes. For base64 text or an MCP result, use decodeMcpResource.");
+}

@@ -1,0 +1,8 @@
+/** Data that is not a sound B-FAST packet, or a value that cannot become one. */
+export class BfastError extends Error {
+  override name = "BfastError";
+}
+
+export function corrupt(fault: string): BfastError {
+  return new BfastError(`Not a valid B-FAST packet: ${fault}.`);
+}

@@ -1,0 +1,46 @@
+import { type DecodeOptions, decode } from "./codec.ts";
+import { BfastError } from "./errors.ts";
+import { MIME_TYPE } from "./format.ts";
+
+/** The members that matter here of a result, a content item or a resource's contents. */
+interface Part {
+  content?: unknown;
+  contents?: unknown;
+  isError?: unknown;
+  text?: unknown;
+  resource?: Part;
+  uri?: unknown;
+  mimeType?: unknown;
+  blob?: unknown;
+}
+
+/**
+ * Decodes the packet in a tool result, a resource result, a list of their items, one item, or base64 text such as a
+ * streamed chunk. `T` is the caller's word, and is not checked.
+ * @throws {BfastError} if there is no sound packet. For a failed tool call, the message holds the tool's own.
+ */
+export function decodeMcpResource<T = unknown>(source: unknown, options?: DecodeOptions): T {
+  const blob = typeof source === "string" ? source : findBlob(source as Part | undefined);
+  let bytes: Uint8Array;
+  try {
+    bytes = Uint8Array.from(atob(blob), (character) => character.charCodeAt(0));
+  } catch {
+    throw new BfastError("The B-FAST blob is not base64.");
+  }
+  return decode<T>(bytes, options);
+}
+
+function findBlob(source: Part | undefined): string {
+  const items = [source?.content ?? source?.contents ?? source].flat() as (Part | undefined)[];
+  if (source?.isError === true) {
+    const texts = items.map((item) => item?.text).filter((text) => typeof text === "string");
+    throw new BfastError(`The tool call failed: ${texts.join("\n")}`);
+  }
+  const blobs = items.map((item) => item?.resource ?? item).filter((item) => typeof item?.blob === "string") as Part[];
+  const found =
+    blobs.find((item) => item.mimeType === MIME_TYPE) ??
+    blobs.find((item) => String(item.uri).includes("bfast")) ??
+    blobs[0];
+  if (!found) throw new BfastError("There is no embedded resource with a blob to decode as B-FAST.");
+  return found.blob as string;
+}

@@ -1,0 +1,92 @@
+// Writes a value that has no declared type, by what it is.
+
+import { MAX_DEPTH } from "./format.ts";
+import { Unwritable, within } from "./unwritable.ts";
+import type { Writer } from "./writer.ts";
+
+export function tooDeep(): Unwritable {
+  return new Unwritable(`is part of a cycle, or nested past B-FAST's limit of ${MAX_DEPTH} levels`);
+}
+
+export function writeUnknown(writer: Writer, value: unknown, depth: number): void {
+  if (depth > MAX_DEPTH) throw tooDeep();
+  if (typeof value === "string") writer.string(value);
+  else if (typeof value === "number") writer.number(value);
+  else if (typeof value === "boolean") writer.boolean(value);
+  else if (value === null || value === undefined) writer.null();
+  else if (typeof value === "object") writeInstance(writer, value, depth, true);
+  else if (typeof value === "bigint") writer.bigint(value);
+  else throw new Unwritable(`is a ${typeof value}, which B-FAST cannot hold`);
+}
+
+function writeInstance(writer: Writer, value: object, depth: number, mayConvert: boolean): void {
+  if (Array.isArray(value)) {
+    writeList(writer, value, depth);
+    return;
+  }
+  // Unlike `instanceof`, the tag also knows values from another realm, such as a frame or a test's sandbox.
+  const kind = Object.getPrototypeOf(value) === Object.prototype ? "Object" : tagOf(value);
+  if (ArrayBuffer.isView(value)) writeView(writer, value, kind, depth);
+  else if (kind === "Date") writer.date(value as Date);
+  else if (mayConvert && "toJSON" in value && typeof value.toJSON === "function") {
+    const converted: unknown = value.toJSON();
+    if (typeof converted === "object" && converted !== null) writeInstance(writer, converted, depth, false);
+    else writeUnknown(writer, converted, depth);
+  } else if (kind === "ArrayBuffer") writer.bytes(new Uint8Array(value as ArrayBuffer));
+  else if (kind === "Set") writeList(writer, [...(value as Set<unknown>)], depth);
+  else if (kind === "Map") writeMap(writer, value as Map<unknown, unknown>, depth);
+  else if (/^(Promise|Weak\w+|\w*Generator|\w+ Iterator|RegExp|Blob|Number|String|Boolean)$/.test(kind)) {
+    throw new Unwritable(`is a ${kind} object, which B-FAST cannot hold`);
+  } else writeObject(writer, value as Record<string, unknown>, depth);
+}
+
+function tagOf(value: object): string {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+
+function writeView(writer: Writer, view: ArrayBufferView, kind: string, depth: number): void {
+  if (kind === "Uint8Array" || kind === "DataView") {
+    writer.bytes(new Uint8Array(view.buffer, view.byteOffset, view.byteLength));
+  } else if (kind.startsWith("Big")) writeList(writer, view as BigInt64Array, depth);
+  else writer.floats(view as Float64Array);
+}
+
+function writeList(writer: Writer, items: ArrayLike<unknown>, depth: number): void {
+  const count = items.length;
+  writer.list(count);
+  let index = 0;
+  try {
+    for (; index < count; index++) writeUnknown(writer, items[index], depth + 1);
+  } catch (error) {
+    throw within(error, index);
+  }
+}
+
+function writeObject(writer: Writer, object: Record<string, unknown>, depth: number): void {
+  writer.object();
+  for (const key of Object.keys(object)) writeMember(writer, key, object[key], depth);
+  writer.endObject();
+}
+
+function writeMap(writer: Writer, map: Map<unknown, unknown>, depth: number): void {
+  writer.object();
+  for (const [key, value] of map) writeMember(writer, mapKeyText(map, key), value, depth);
+  writer.endObject();
+}
+
+export function mapKeyText(map: Map<unknown, unknown>, key: unknown): string {
+  if (typeof key === "string") return key;
+  if (typeof key !== "number") throw new Unwritable("is a Map with a key that is neither a string nor a number");
+  if (map.has(String(key))) throw new Unwritable("is a Map with a number and a string that make the same key");
+  return String(key);
+}
+
+function writeMember(writer: Writer, key: string, value: unknown, depth: number): void {
+  if (value === undefined) return;
+  try {
+    writer.key(key);
+    writeUnknown(writer, value, depth + 1);
+  } catch (error) {
+    throw within(error, key);
+  }
+}

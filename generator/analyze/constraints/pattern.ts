@@ -1,0 +1,36 @@
+const ESCAPE = /\\(?:[pP]\{[^}]*\}|u\{[\da-fA-F]+\}|[\s\S])/;
+const CLASS = /\[(?:\\[\s\S]|[^\]\\])*\]/;
+const QUANTIFIER = /\{\d+(?:,\d*)?\}/;
+const PIECES = new RegExp(`${ESCAPE.source}|${CLASS.source}|${QUANTIFIER.source}|[{}\\]]`, "gu");
+
+/**
+ * The pattern as validators need it, compiling under the `u` flag. That flag refuses needless escapes and bare
+ * braces, which people write all the time. Throws a SyntaxError if it is no regular expression.
+ */
+export function unicodePattern(written: string): string {
+  const literal = /^\/(?<source>\^.*|.*\$)\/(?<flags>[a-z]*)$/.exec(written)?.groups;
+  if (literal?.flags && literal.flags !== "u") throw new SyntaxError("a JSON Schema pattern takes no flags");
+  const source = (literal?.source ?? written).replace(PIECES, (piece) => {
+    if (piece.startsWith("\\")) return withoutNeedlessEscape(piece);
+    if (piece.startsWith("[")) return strictClass(piece);
+    return piece.length === 1 ? `\\${piece}` : piece;
+  });
+  new RegExp(source, "u");
+  return source;
+}
+
+/** An escaped letter stays, and is refused: `\A` or `\z` comes from another dialect, where it is not that letter. */
+function withoutNeedlessEscape(sequence: string): string {
+  return /^\\[^A-Za-z0-9^$\\.*+?()[\]{}|/]$/u.test(sequence) ? sequence.slice(1) : sequence;
+}
+
+/** Beside a class such as `\w`, a hyphen is itself and not a range. */
+function strictClass(set: string): string {
+  return set.replace(
+    /(\\[dDsSwW])-(?!\]$)|(?<!^\[\^?)-(\\[dDsSwW])|\\[\s\S]/gu,
+    (piece, before?: string, after?: string) => {
+      if (before || after) return `${before ?? ""}\\-${after ?? ""}`;
+      return piece === "\\-" ? piece : withoutNeedlessEscape(piece);
+    },
+  );
+}

@@ -1,0 +1,40 @@
+import { createRequire } from "node:module";
+import type { Ajv2020 } from "ajv/dist/2020.js";
+import { badSchema } from "../../diagnostics/catalogue/tags.ts";
+import type { JsonObject } from "../../model.ts";
+import { reportTag } from "../docs/doc.ts";
+import type { Doc, Tag } from "../docs/parse.ts";
+import type { Project } from "../project/project.ts";
+
+let ajv: Ajv2020 | undefined;
+
+/** The value of a `@schema` tag, if it is one that the validators can be compiled from. */
+export function readRawSchema(project: Project, doc: Doc, tag: Tag): JsonObject | undefined {
+  const refuse = (reason: string): undefined => reportTag(project, doc, tag, badSchema(reason));
+  let schema: unknown;
+  try {
+    schema = JSON.parse(tag.value);
+  } catch {
+    return refuse("is not JSON");
+  }
+  if (typeof schema !== "object" || schema === null || Array.isArray(schema)) return refuse("is not a JSON object");
+  const fault = compileFault(schema);
+  return fault === undefined ? (schema as JsonObject) : refuse(`does not compile: ${fault}`);
+}
+
+function compileFault(schema: object): string | undefined {
+  if (!ajv) {
+    const loaded = createRequire(import.meta.url)("ajv/dist/2020.js") as { Ajv2020: typeof Ajv2020 };
+    ajv = new loaded.Ajv2020({ strict: false, logger: false, validateFormats: false });
+  }
+  if ("$async" in schema) return '"$async" is not a keyword of JSON Schema';
+  try {
+    ajv.compile(schema);
+    return undefined;
+  } catch (error) {
+    return (error as Error).message.replace("schema is invalid: data", "").split(", data")[0];
+  } finally {
+    // Forgets every `$id`, so that two tools may use the same one.
+    ajv.removeSchema();
+  }
+}

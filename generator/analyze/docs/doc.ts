@@ -1,0 +1,43 @@
+import { ts } from "ts-morph";
+import { badTagValue, misspeltTag } from "../../diagnostics/catalogue/tags.ts";
+import type { Problem } from "../../diagnostics/diagnostic.ts";
+import type { Project } from "../project/project.ts";
+import { commentsBefore } from "./comment.ts";
+import { type Doc, type ParsedComment, parseComment, type Tag } from "./parse.ts";
+
+const parsed = new WeakMap<ts.Node, ParsedComment | undefined>();
+
+/** The comment of a declaration. Reports the misspelt tags in it. */
+export function docOf(project: Project, declaration: ts.Node): ParsedComment | undefined {
+  if (!parsed.has(declaration)) {
+    const comment = commentsBefore(declaration).at(-1) ?? commentsBefore(statementOf(declaration)).at(-1);
+    const lenient = !project.isUsers(declaration) || declaration.getSourceFile().isDeclarationFile;
+    parsed.set(declaration, comment && parseComment(comment, lenient));
+  }
+  const doc = parsed.get(declaration);
+  for (const { written, meant, at } of doc?.misspelt ?? []) project.report(misspeltTag(written, meant), at);
+  return doc;
+}
+
+export function docsOf(project: Project, declarations: readonly ts.Node[] | undefined): ParsedComment[] {
+  return (declarations ?? []).flatMap((declaration) => docOf(project, declaration) ?? []);
+}
+
+/** The comment before `export const a = …` or `export { a }` is that of `a`. */
+function statementOf(node: ts.Node): ts.Node {
+  const { parent } = node;
+  if (ts.isVariableDeclaration(node) && ts.isVariableDeclarationList(parent) && parent.declarations[0] === node) {
+    return parent.parent;
+  }
+  return ts.isExportSpecifier(node) ? node.parent.parent : node;
+}
+
+/** Reports a fault of a tag, unless its comment is one that the user cannot be asked to change. */
+export function reportTag(project: Project, doc: Doc, tag: Tag, problem: Problem): undefined {
+  if (!doc.lenient) project.report(problem, tag.at);
+  return undefined;
+}
+
+export function reportValue(project: Project, doc: Doc, tag: Tag, expected: string): undefined {
+  return reportTag(project, doc, tag, badTagValue(tag.name, tag.value, expected));
+}

@@ -1,0 +1,77 @@
+import { realpathSync } from "node:fs";
+import { normalize, relative, resolve } from "node:path";
+import { ts } from "ts-morph";
+import { missingEntry, notSource, syntaxError } from "../diagnostics/catalogue/project.ts";
+import { BuildError, type Problem } from "../diagnostics/diagnostic.ts";
+import type { Model } from "../model.ts";
+import { messageOf, placeOfDiagnostic } from "./project/places.ts";
+import { ProgramLoader } from "./project/program.ts";
+import { Project } from "./project/project.ts";
+import { readConfiguration } from "./project/tsconfig.ts";
+import { readModel } from "./read-model.ts";
+
+export interface AnalyzerOptions {
+  entry: string;
+  /** The nearest tsconfig.json unless given. */
+  tsconfig?: string | undefined;
+}
+
+export interface Analysis {
+  model: Model;
+  /** By real path, the text of each file in which an `elicit` call was given its form's index. Lines are unchanged. */
+  rewrittenSources: Map<string, string>;
+  /** The sources and configurations that were read, but for those of libraries. */
+  files: string[];
+  /** The configuration that governs the entry. */
+  tsconfig?: string;
+}
+
+/** Reads a tools module into a model, without running it. Keep one to make later readings of the same entry fast. */
+export class Analyzer {
+  /** As `Analysis.files`, and also known after a reading that failed. */
+  files: string[];
+  readonly #entry: string;
+  readonly #tsconfig: string | undefined;
+  readonly #loader = new ProgramLoader();
+
+  constructor({ entry, tsconfig }: AnalyzerOptions) {
+    this.#entry = resolve(entry);
+    this.#tsconfig = tsconfig && resolve(tsconfig);
+    this.files = [this.#entry];
+  }
+
+  /** Reads the files as they are now. Throws a BuildError with all their faults. */
+  analyze(): Analysis {
+    const shown = relative(process.cwd(), this.#entry) || ".";
+    if (ts.sys.directoryExists(this.#entry)) throw failure(notSource(shown));
+    if (!ts.sys.fileExists(this.#entry)) throw failure(missingEntry(shown));
+    const entry = realpathSync(this.#entry);
+    const configuration = readConfiguration(entry, this.#tsconfig);
+    const program = this.#loader.load(entry, configuration);
+    const source = program.getSourceFile(entry);
+    if (!source || source.isDeclarationFile || entry.endsWith(".json")) throw failure(notSource(shown));
+
+    const project = new Project(program, source);
+    const sources = [...project.userFiles].map(({ fileName }) => fileName);
+    this.files = [...sources, ...configuration.files].map((file) => normalize(file));
+    checkSyntax(project);
+    return {
+      ...readModel(project),
+      files: this.files,
+      ...(configuration.path && { tsconfig: normalize(configuration.path) }),
+    };
+  }
+}
+
+function failure(problem: Problem): BuildError {
+  return new BuildError([{ ...problem, severity: "error" }]);
+}
+
+/** Only a file's first syntax error is sure to be real, and types read from a broken tree would mislead. */
+function checkSyntax(project: Project): void {
+  for (const file of project.userFiles) {
+    const [first] = project.program.getSyntacticDiagnostics(file);
+    if (first) project.report(syntaxError(messageOf(first)), placeOfDiagnostic(first) ?? file);
+  }
+  project.throwIfFaulty();
+}

@@ -1,0 +1,72 @@
+import { ts } from "ts-morph";
+import { unknownCompletionTarget, wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
+import type { Completer, Model } from "../../model.ts";
+import { nearest } from "../nearest.ts";
+import { placeOf } from "../project/places.ts";
+import type { Project } from "../project/project.ts";
+import { isContext, isDynamic, membersOf } from "../types/flags.ts";
+import type { Declared } from "./exports.ts";
+import { readSignature, type Signature } from "./signature.ts";
+
+type Target = Pick<Completer, "item" | "argument">;
+
+/** What `@complete` may name, by how it is written: an item goes by its name or by its export's. */
+export function completionTargets({ prompts, resources }: Pick<Model, "prompts" | "resources">): Map<string, Target[]> {
+  const targets = new Map<string, Target[]>();
+  const items = [
+    ...prompts.map((item) => ["prompt", item] as const),
+    ...resources.map((item) => ["resource", item] as const),
+  ];
+  for (const [kind, { name, exportName, input }] of items) {
+    for (const { name: argument } of input.kind === "object" ? input.properties : []) {
+      for (const key of new Set([`${name}.${argument}`, `${exportName}.${argument}`])) {
+        targets.set(key, [...(targets.get(key) ?? []), { item: { kind, name }, argument }]);
+      }
+    }
+  }
+  return targets;
+}
+
+export function readCompleter(
+  project: Project,
+  declared: Declared,
+  targets: Map<string, Target[]>,
+): Completer | undefined {
+  const { value, at } = declared.roleTag;
+  const [target, other] = targets.get(value) ?? [];
+  if (!target || other) {
+    const reason = other ? "fits both a prompt and a resource" : "names no argument of a prompt or resource template";
+    project.report(unknownCompletionTarget(value, reason, other ? undefined : nearest(value, targets.keys())), at);
+  }
+  const signature = readSignature(project, declared);
+  if (!signature || !target) return undefined;
+
+  const unfilled: Completer["parameters"] = ["value", "arguments"];
+  const parameters = signature.parameters.flatMap(({ type }) =>
+    isContext(project, type) ? "context" : (unfilled.shift() ?? []),
+  );
+  const fault = faultOf(project, signature);
+  if (fault) {
+    const expected = "(value: string, others: Record<string, string>) => string[]";
+    project.report(wrongSignature(declared.name, "complete", fault, expected), declared.at);
+  }
+  return { exportName: declared.exportName, place: placeOf(declared.at), ...target, parameters };
+}
+
+function faultOf(project: Project, { parameters, returns }: Signature): string | undefined {
+  const { checker } = project;
+  const [value, others, ...more] = parameters.filter(({ type }) => !isContext(project, type));
+  if (more.length > 0) return "takes too many parameters";
+  if (value && !checker.isTypeAssignableTo(checker.getStringType(), value.type))
+    return `takes ${project.describe(value.type)} as the typed text`;
+  const isObject = (type: ts.Type): boolean =>
+    isDynamic(type) ||
+    (type.flags & (ts.TypeFlags.Object | ts.TypeFlags.NonPrimitive | ts.TypeFlags.Intersection)) !== 0;
+  if (others && !membersOf(others.type).some(isObject))
+    return `takes ${project.describe(others.type)} as the other arguments`;
+  const isTextList = (type: ts.Type): boolean => {
+    const item = checker.isArrayLikeType(type) ? type.getNumberIndexType() : undefined;
+    return isDynamic(type) || (item !== undefined && checker.isTypeAssignableTo(item, checker.getStringType()));
+  };
+  return membersOf(returns).every(isTextList) ? undefined : `returns ${project.describe(returns)}`;
+}

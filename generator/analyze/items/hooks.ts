@@ -1,0 +1,99 @@
+import { ts } from "ts-morph";
+import { wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
+import type { Export, StartHook } from "../../model.ts";
+import { placeOf } from "../project/places.ts";
+import type { Project } from "../project/project.ts";
+import { isContext, isDynamic, isNullish, membersOf, platformNameOf } from "../types/flags.ts";
+import type { TypeReader } from "../types/reader.ts";
+import type { Declared } from "./exports.ts";
+import { readInput } from "./input.ts";
+import { readSignature, type Signature } from "./signature.ts";
+
+interface Rule {
+  expected: string;
+  /** How many arguments it is called with. */
+  arity: number;
+  faultOf?(project: Project, signature: Signature): string | undefined;
+}
+
+const RULES = {
+  onStart: {
+    expected: "a function with no parameter, or with one object of environment variables: (env: { API_KEY: string })",
+    arity: 1,
+  },
+  onStop: { expected: "a function with no parameters", arity: 0 },
+  middleware: { expected: "(call: Call, next: Next) => …, which calls next()", arity: 2, faultOf: middlewareFault },
+  authenticate: {
+    expected: "(token: string) => Principal | undefined, or a promise of that",
+    arity: 1,
+    faultOf: authenticateFault,
+  },
+} satisfies Record<string, Rule>;
+
+export function readHook(project: Project, declared: Declared, role: keyof typeof RULES): Export {
+  checkedSignature(project, declared, RULES[role]);
+  return { exportName: declared.exportName, place: placeOf(declared.at) };
+}
+
+export function readStartHook(reader: TypeReader, declared: Declared): StartHook {
+  const { project } = reader;
+  const hook = { exportName: declared.exportName, place: placeOf(declared.at) };
+  const signature = checkedSignature(project, declared, RULES.onStart);
+  if (!signature || signature.parameters.length === 0) return hook;
+
+  const faults = project.faultCount;
+  const { shape, parameters } = readInput(reader, declared, signature);
+  if (project.faultCount === faults && (parameters[0]?.kind !== "arguments" || shape.indexes.length > 0)) {
+    const fault = "takes something other than an object with named properties";
+    project.report(wrongSignature(declared.name, "onStart", fault, RULES.onStart.expected), declared.at);
+  }
+  return { ...hook, configuration: shape };
+}
+
+function checkedSignature(project: Project, declared: Declared, rule: Rule): Signature | undefined {
+  const signature = readSignature(project, declared);
+  if (!signature) return undefined;
+  const fault = commonFault(project, signature, rule) ?? rule.faultOf?.(project, signature);
+  if (fault === undefined) return signature;
+  project.report(wrongSignature(declared.name, declared.role, fault, rule.expected), declared.at);
+  return undefined;
+}
+
+function commonFault(project: Project, { parameters, returns }: Signature, { arity }: Rule): string | undefined {
+  if (parameters.some(({ type }) => isContext(project, type))) return "takes a Context";
+  if (parameters.slice(arity).some(({ optional }) => !optional)) return "takes too many parameters";
+  return platformNameOf(project, returns)?.endsWith("Generator") ? "is a generator" : undefined;
+}
+
+function middlewareFault(project: Project, { parameters: [call, next] }: Signature): string | undefined {
+  if (
+    call &&
+    !isDynamic(call.type) &&
+    (call.type.getCallSignatures().length > 0 ||
+      !(call.type.flags & (ts.TypeFlags.StructuredType | ts.TypeFlags.NonPrimitive)))
+  ) {
+    return `takes ${project.describe(call.type)} as the call`;
+  }
+  if (!next) return "does not take next";
+  const isFunction = next.type.getCallSignatures().length > 0 || platformNameOf(project, next.type) === "Function";
+  return isFunction || isDynamic(next.type) ? undefined : `takes ${project.describe(next.type)} as next`;
+}
+
+function authenticateFault(project: Project, { parameters: [token], returns }: Signature): string | undefined {
+  const { checker } = project;
+  if (token && !checker.isTypeAssignableTo(checker.getStringType(), token.type))
+    return `takes ${project.describe(token.type)} as the token`;
+  const isPrincipal = (type: ts.Type): boolean => {
+    const [id, scopes] = ["id", "scopes"]
+      .map((key) => type.getProperty(key))
+      .map((symbol) => symbol && checker.getTypeOfSymbol(symbol));
+    return (
+      id !== undefined &&
+      scopes !== undefined &&
+      checker.isTypeAssignableTo(id, checker.getStringType()) &&
+      checker.isArrayLikeType(scopes)
+    );
+  };
+  const fits = membersOf(returns).every((type) => isDynamic(type) || isNullish(type) || isPrincipal(type));
+  return fits ? undefined : `returns ${project.describe(returns)}`;
+}

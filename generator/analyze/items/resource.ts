@@ -1,0 +1,102 @@
+import {
+  badUri,
+  parameterWithoutVariable,
+  variableWithoutParameter,
+  wrongSignature,
+} from "../../diagnostics/catalogue/declarations.ts";
+import { conflictingTags } from "../../diagnostics/catalogue/tags.ts";
+import type { Resource, ResourceResult, UriPart } from "../../model.ts";
+import { reportTag, reportValue } from "../docs/doc.ts";
+import { nearest } from "../nearest.ts";
+import type { Project } from "../project/project.ts";
+import { isNullish } from "../types/flags.ts";
+import type { TypeReader } from "../types/reader.ts";
+import { writtenAs } from "../types/written.ts";
+import { constantSignature, noInput, refuseCallSettings } from "./constant-item.ts";
+import type { Declared } from "./exports.ts";
+import { type Input, readInput } from "./input.ts";
+import { readSettings, tagOf } from "./settings.ts";
+import { isFunction, readSignature, type Signature } from "./signature.ts";
+import { checkScalars } from "./text-values.ts";
+import { isText, readCompression, resultSite } from "./tool-result.ts";
+import { parseUri, variablesOf } from "./uri-template.ts";
+
+const MEDIA_TYPE = /^[\w!#$&^.+-]+\/[\w!#$&^.+-]+(?:\s*;\s*[\w.+-]+=(?:[^\s;"]+|"[^"]*"))*$/;
+
+export function readResource(reader: TypeReader, declared: Declared): Resource | undefined {
+  const { project } = reader;
+  const { name, roleTag } = declared;
+  const settings = readSettings(project, declared);
+  const mimeType = readMimeType(project, declared);
+  const uri = roleTag.value || `resource://${encodeURIComponent(name)}`;
+  const parts = parseUri(uri);
+  if (typeof parts === "string") project.report(badUri(uri, parts), roleTag.at);
+
+  const callable = isFunction(project, declared);
+  if (!callable) refuseCallSettings(project, declared);
+  const signature = callable ? readSignature(project, declared) : constantSignature(project, declared);
+  if (!signature) return undefined;
+  const input = callable ? readInput(reader, declared, signature) : noInput(declared);
+  const result = readResult(reader, declared, signature);
+  if (typeof parts === "string") return undefined;
+
+  checkVariables(reader, declared, parts, input);
+  return {
+    name,
+    ...settings,
+    input: input.shape,
+    ...(callable && { parameters: input.parameters }),
+    uri,
+    ...(variablesOf(parts).length > 0 && { template: parts }),
+    ...(mimeType && { mimeType }),
+    result,
+  };
+}
+
+function readMimeType(project: Project, declared: Declared): string | undefined {
+  const tag = tagOf(declared, "mimeType");
+  if (!tag) return undefined;
+  if (tagOf(declared, "bfast")) return reportTag(project, declared.doc, tag, conflictingTags("bfast", tag.name));
+  return MEDIA_TYPE.test(tag.value)
+    ? tag.value
+    : reportValue(project, declared.doc, tag, "a media type, as in @mimeType text/markdown");
+}
+
+function checkVariables(reader: TypeReader, declared: Declared, parts: UriPart[], input: Input): void {
+  const { project } = reader;
+  const variables = variablesOf(parts);
+  const names = input.shape.properties.map(({ name }) => name);
+  const unbound = new Set(names.filter((name) => !variables.includes(name)));
+  for (const variable of variables.filter((each) => !names.includes(each) && input.shape.indexes.length === 0)) {
+    const meant = nearest(variable, unbound);
+    if (meant) unbound.delete(meant);
+    project.report(variableWithoutParameter(variable, meant), declared.roleTag.at, variable);
+  }
+  for (const { name, optional } of input.shape.properties) {
+    if (unbound.has(name) && !optional) project.report(parameterWithoutVariable(name), input.placeOf(name), name);
+  }
+  const inQuery = variablesOf(parts.filter(({ kind }) => kind === "query"));
+  const bound = { ...input.shape, properties: input.shape.properties.filter(({ name }) => variables.includes(name)) };
+  checkScalars(reader, { ...input, shape: bound }, "the URI", (name) => inQuery.includes(name));
+}
+
+function readResult(reader: TypeReader, declared: Declared, signature: Signature): ResourceResult {
+  const site = resultSite(reader, declared, signature);
+  const compress = readCompression(reader, declared);
+  if (!reader.resolves(signature.returns, { ...site, written: writtenAs(signature.returnNode) }))
+    return { kind: "dynamic" };
+  const shape = reader.read(signature.returns, site, (member) => !isNullish(member));
+  if (shape.kind === "never" && isNullish(signature.returns)) {
+    reader.project.report(
+      wrongSignature(declared.name, "resource", "gives no content", "give text, bytes or data"),
+      site.at,
+    );
+  }
+  if (compress !== undefined) return { kind: "bfast", shape, compress };
+  const alternatives = reader.table.alternatives(shape);
+  if (alternatives.every(isText)) return { kind: "text" };
+  if (alternatives.every(({ kind }) => kind === "bytes")) return { kind: "bytes" };
+  if (alternatives.every((each) => isText(each) || each.kind === "bytes" || each.kind === "unknown"))
+    return { kind: "dynamic" };
+  return { kind: "json", shape };
+}

@@ -1,0 +1,91 @@
+import { ts } from "ts-morph";
+import { wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
+import { generatorReturnsValue, mixedToolResult } from "../../diagnostics/catalogue/types.ts";
+import type { Shape, ToolResult } from "../../model.ts";
+import { isAbsent, isDynamic, membersOf, platformNameOf, typeArgumentsOf } from "../types/flags.ts";
+import type { TypeReader } from "../types/reader.ts";
+import type { Site } from "../types/site.ts";
+import type { TypeTable } from "../types/table.ts";
+import { follow, writtenArgument, writtenAs } from "../types/written.ts";
+import { matchContent } from "./content.ts";
+import type { Declared } from "./exports.ts";
+import { readChoice } from "./settings.ts";
+import type { Signature } from "./signature.ts";
+
+const STREAMS = /^(?:Async)?(?:Generator|Iterable|IterableIterator|IteratorObject)$/;
+
+export function resultSite({ project }: TypeReader, declared: Declared, signature: Signature): Site {
+  const { returnNode, declaration } = signature;
+  const isOwn =
+    returnNode !== undefined &&
+    project.isUsers(returnNode) &&
+    ts.findAncestor(returnNode, (node) => node === declared.at.parent);
+  return {
+    direction: "result",
+    path: "result",
+    at: isOwn ? returnNode : declared.at,
+    name: `${declared.name} result`,
+    written: signature.writtenReturn,
+    origin: declaration,
+  };
+}
+
+/** Whether `@bfast` compresses, or nothing without the tag. */
+export function readCompression({ project }: TypeReader, declared: Declared): boolean | undefined {
+  const mode = readChoice(project, declared, "bfast", ["", "raw"]);
+  return mode === undefined ? undefined : mode === "";
+}
+
+export function readToolResult(reader: TypeReader, declared: Declared, signature: Signature): ToolResult {
+  const { project, table } = reader;
+  const { returns } = signature;
+  const site = resultSite(reader, declared, signature);
+  const compress = readCompression(reader, declared);
+  if (!reader.resolves(returns, { ...site, written: writtenAs(signature.returnNode) })) return { kind: "dynamic" };
+
+  if (STREAMS.test(platformNameOf(project, returns) ?? "")) {
+    const chunk = readChunk(reader, declared, returns, site);
+    return compress === undefined ? { kind: "stream", chunk } : { kind: "bfastStream", chunk, compress };
+  }
+  const members = membersOf(returns);
+  const exact = members.filter((member) => project.isMemberOf("ToolResult", member.getProperty("content")));
+  if (exact.length > 0 || members.every(isAbsent)) {
+    if (exact.length > 0 && exact.length < members.length) project.report(mixedToolResult(declared.name), site.at);
+    if (compress !== undefined) {
+      const fault = exact.length > 0 ? "returns a ToolResult" : "returns nothing";
+      project.report(wrongSignature(declared.name, "bfast", fault, "return the data to encode"), site.at);
+    }
+    return { kind: exact.length > 0 ? "toolResult" : "nothing" };
+  }
+
+  const shape = reader.read(returns, site);
+  if (compress !== undefined) return { kind: "bfast", shape, compress };
+  if (shape.kind === "unknown") return { kind: "dynamic" };
+  if (table.alternatives(shape).every(isText)) return { kind: "text" };
+  const content = matchContent(table, shape);
+  if (content) return content === "certain" ? { kind: "content" } : { kind: "content", otherwise: shape };
+  return { kind: isObject(table, shape) ? "object" : "wrapped", shape };
+}
+
+export function isText(shape: Shape): boolean {
+  return shape.kind === "string" || (shape.kind === "literal" && typeof shape.value === "string");
+}
+
+function isObject(table: TypeTable, shape: Shape, depth = 0): boolean {
+  return table.alternatives(shape).every((each) => {
+    // Two classes may return each other from toJSON.
+    if (each.kind === "toJSON") return depth < 8 && isObject(table, each.returns, depth + 1);
+    return each.kind === "object" || each.kind === "map";
+  });
+}
+
+function readChunk(reader: TypeReader, declared: Declared, stream: ts.Type, site: Site): Shape {
+  const { project } = reader;
+  const [yielded = project.checker.getUnknownType(), returned] = typeArgumentsOf(project, stream);
+  if (returned && !membersOf(returned).every((member) => isAbsent(member) || isDynamic(member))) {
+    project.report(generatorReturnsValue(declared.name), site.at);
+  }
+  const written = writtenArgument(project, follow(project, site.written).written, 0);
+  const chunk = reader.read(yielded, { ...site, path: "chunk", name: `${declared.name} chunk`, written });
+  return chunk.kind === "undefined" ? { kind: "union", members: [chunk] } : chunk;
+}

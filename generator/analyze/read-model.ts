@@ -1,0 +1,99 @@
+import { duplicate } from "../diagnostics/catalogue/declarations.ts";
+import { nothingPublic } from "../diagnostics/catalogue/project.ts";
+import type { Export, Model, Shape } from "../model.ts";
+import { readForms } from "./context/forms.ts";
+import { findContextUses } from "./context/uses.ts";
+import type { Role } from "./docs/tags.ts";
+import { completionTargets, readCompleter } from "./items/completer.ts";
+import { type Declared, findDeclared } from "./items/exports.ts";
+import { readHook, readStartHook } from "./items/hooks.ts";
+import { readPrompt } from "./items/prompt.ts";
+import { readResource } from "./items/resource.ts";
+import { readTool } from "./items/tool.ts";
+import { outlineOf } from "./items/uri-template.ts";
+import type { Project } from "./project/project.ts";
+import { TypeReader } from "./types/reader.ts";
+import type { TypeTable } from "./types/table.ts";
+
+const MAX_NAMES_LISTED = 12;
+
+export function readModel(project: Project): { model: Model; rewrittenSources: Map<string, string> } {
+  const reader = new TypeReader(project);
+  const { declared, valueNames } = findDeclared(project);
+  const all = <T>(role: Role, read: (each: Declared) => T | undefined): T[] =>
+    declared.flatMap((each) => (each.role === role ? (read(each) ?? []) : []));
+
+  if (project.faultCount === 0 && !declared.some(({ role }) => ["tool", "resource", "prompt"].includes(role))) {
+    const names = valueNames.length > MAX_NAMES_LISTED ? [...valueNames.slice(0, MAX_NAMES_LISTED), "…"] : valueNames;
+    project.report(nothingPublic(names), { file: project.entry, start: 0, length: 1 });
+  }
+  const tools = all("tool", (each) => readTool(reader, each));
+  const resources = all("resource", (each) => readResource(reader, each));
+  const prompts = all("prompt", (each) => readPrompt(reader, each));
+  const targets = completionTargets({ prompts, resources });
+  const completers = all("complete", (each) => readCompleter(project, each, targets));
+  const authenticators = all("authenticate", (each) => readHook(project, each, "authenticate"));
+  const { uses, elicitCalls } = findContextUses(project);
+  const { forms, rewrittenSources } = readForms(reader, elicitCalls);
+
+  refuseDuplicates(project, tools, ({ name }) => `the tool name "${name}"`);
+  refuseDuplicates(project, prompts, ({ name }) => `the prompt name "${name}"`);
+  refuseDuplicates(
+    project,
+    resources,
+    ({ uri }) => `the URI "${uri}"`,
+    ({ uri, template }) => (template ? outlineOf(template) : uri),
+  );
+  refuseDuplicates(
+    project,
+    completers,
+    ({ item, argument }) => `completing ${item.name}.${argument} of the ${item.kind}`,
+  );
+  refuseDuplicates(project, authenticators, () => "@authenticate");
+
+  const model: Model = {
+    types: {},
+    tools,
+    resources,
+    prompts,
+    completers,
+    onStart: all("onStart", (each) => readStartHook(reader, each)),
+    onStop: all("onStop", (each) => readHook(project, each, "onStop")),
+    middleware: all("middleware", (each) => readHook(project, each, "middleware")),
+    ...(authenticators[0] && { authenticate: authenticators[0] }),
+    forms,
+    contextUses: uses,
+  };
+  project.throwIfFaulty();
+  settleTypes(model, reader.table);
+  return { model, rewrittenSources };
+}
+
+function refuseDuplicates<T extends Export>(
+  project: Project,
+  items: T[],
+  describe: (item: T) => string,
+  keyOf = describe,
+): void {
+  const owners = new Map<string, T>();
+  for (const item of items) {
+    const owner = owners.get(keyOf(item));
+    if (owner) project.report(duplicate(describe(item), owner.exportName), item.place);
+    else owners.set(keyOf(item), item);
+  }
+}
+
+/** Leaves in `model.types` only what is shared or recursive. */
+function settleTypes(model: Model, table: TypeTable): void {
+  const items = [...model.tools, ...model.resources, ...model.prompts];
+  const holders = [...items, ...[...model.tools, ...model.resources].map(({ result }) => result), ...model.onStart];
+  const slots = (holders as Record<string, Shape | undefined>[] & object[]).flatMap((holder) =>
+    ["input", "shape", "otherwise", "chunk", "configuration"].flatMap((key) => {
+      const shape = holder[key];
+      return shape ? [{ holder, key, shape }] : [];
+    }),
+  );
+  const { types, rewrite } = table.compact(slots.map(({ shape }) => shape));
+  for (const { holder, key, shape } of slots) holder[key] = rewrite(shape);
+  model.types = types;
+}

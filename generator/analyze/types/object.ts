@@ -1,0 +1,114 @@
+import { ts } from "ts-morph";
+import { implicitAny, impossibleInput } from "../../diagnostics/catalogue/types.ts";
+import type { IndexSignature, ObjectShape, Property } from "../../model.ts";
+import { annotate, annotateProperty } from "../constraints/annotate.ts";
+import { docsOf } from "../docs/doc.ts";
+import { nameNodeOf } from "../project/places.ts";
+import type { Project } from "../project/project.ts";
+import { isAbsent, isDynamic, membersOf } from "./flags.ts";
+import { isData } from "./opaque.ts";
+import { readPrimitive } from "./primitive.ts";
+import type { Reading } from "./reading.ts";
+import type { Owner, Site } from "./site.ts";
+import { NUMBER_KEY_PATTERN } from "./template-literal.ts";
+import { type Bindings, typeNodeOf, typeOfWritten, type Written, writtenAs } from "./written.ts";
+
+export function readMembers(
+  reading: Reading,
+  owner: Owner,
+  bindings: Bindings,
+): Pick<ObjectShape, "properties" | "indexes"> {
+  const { project } = reading;
+  const properties = project.checker.getPropertiesOfType(owner.type).filter((symbol) => isData(project, symbol));
+  return {
+    properties: properties.map((symbol) => readProperty(reading, symbol, owner, bindings)),
+    indexes: project.checker
+      .getIndexInfosOfType(owner.type)
+      .flatMap((info) => readIndex(reading, info, owner, bindings) ?? []),
+  };
+}
+
+function readProperty(reading: Reading, symbol: ts.Symbol, owner: Owner, bindings: Bindings): Property {
+  const { project } = reading;
+  const { name, declarations = [] } = symbol;
+  const type = project.checker.getTypeOfSymbol(symbol);
+  const [declaration] = declarations;
+  const declared = declarations
+    .map((each) => writtenAs(typeNodeOf(each), bindings))
+    .find((each) => each && standsFor(project, each, type));
+  const site: Site = {
+    direction: owner.site.direction,
+    path: memberPath(owner.site.path, name),
+    at: declaration && project.isUsers(declaration) ? nameNodeOf(declaration) : owner.site.at,
+    name: `${owner.name} ${name}`,
+    written: declaration ? declared : mappedValue(owner, bindings),
+    origin: declaration,
+    owner,
+  };
+  const optional = (symbol.flags & ts.SymbolFlags.Optional) !== 0 || membersOf(type).some(isAbsent);
+  const isInput = site.direction === "input";
+  if (isInput && type.flags & ts.TypeFlags.Any && isUntyped(project, declaration)) {
+    return { name, optional, shape: reading.refuse(implicitAny(site.path), site) };
+  }
+  const shape = reading.shapeOf(type, site, (member) => !isAbsent(member));
+  if (isInput && !optional && shape.kind === "never") reading.refuse(impossibleInput(site.path), site);
+
+  // A mapped type may give a property another type, to which the tags of the original do not apply.
+  const isRetyped = declared === undefined && declarations.some((each) => typeNodeOf(each));
+  const docs = docsOf(project, declarations).map((doc) => (isRetyped ? { ...doc, tags: [] } : doc));
+  // A value of unknown type may be undefined, and then its key is not sent.
+  return annotateProperty(reading, { name, shape, optional: optional || (!isInput && isDynamic(type)) }, docs, site);
+}
+
+function isUntyped(project: Project, declaration: ts.Declaration | undefined): boolean {
+  if (!declaration || !project.isUsers(declaration) || typeNodeOf(declaration)) return false;
+  return ts.isPropertySignature(declaration) || (ts.isPropertyDeclaration(declaration) && !declaration.initializer);
+}
+
+/** Whether a property's type is of the kind that its declaration wrote. */
+function standsFor(project: Project, written: Written, type: ts.Type): boolean {
+  const kindsOf = (whole: ts.Type): number =>
+    membersOf(whole).reduce((kinds, member) => kinds | kindOf(project, member), 0);
+  const declared = typeOfWritten(project, written);
+  if (declared === type || membersOf(declared).some(({ flags }) => flags & ts.TypeFlags.Instantiable)) return true;
+  return (kindsOf(declared) & kindsOf(type)) !== 0 || kindsOf(declared) === kindsOf(type);
+}
+
+function kindOf(project: Project, type: ts.Type): number {
+  const { StringLike, NumberLike, BooleanLike, BigIntLike, Object: ObjectLike, NonPrimitive } = ts.TypeFlags;
+  if (type.isIntersection()) return type.types.reduce((kinds, part) => kinds | kindOf(project, part), 0);
+  if (project.checker.isArrayType(type) || project.checker.isTupleType(type)) return NonPrimitive;
+  return [StringLike, NumberLike, BooleanLike, BigIntLike, ObjectLike].find((kind) => type.flags & kind) ?? 0;
+}
+
+/** The `V` of `Record<K, V>`, or of any other mapped type. */
+function mappedValue({ type }: Owner, bindings: Bindings): Written | undefined {
+  return writtenAs(type.getSymbol()?.declarations?.find(ts.isMappedTypeNode)?.type, bindings);
+}
+
+function readIndex(reading: Reading, info: ts.IndexInfo, owner: Owner, bindings: Bindings): IndexSignature | undefined {
+  const { project } = reading;
+  const { declaration } = info;
+  const key = readPrimitive(project, info.keyType);
+  if (!key) return undefined;
+  const site: Site = {
+    ...owner.site,
+    path: `${owner.site.path}[key]`,
+    at: declaration && project.isUsers(declaration) ? declaration : owner.site.at,
+    name: `${owner.name}Value`,
+    written: writtenAs(declaration?.type, bindings) ?? mappedValue(owner, bindings),
+    origin: declaration,
+    owner,
+  };
+  const shape = reading.shapeOf(info.type, site, (member) => !isAbsent(member));
+  const value = annotate(reading, shape, docsOf(project, declaration && [declaration]), site);
+  const keyPattern = key.kind === "string" ? key.patterns?.[0] : NUMBER_KEY_PATTERN;
+  return { ...(keyPattern !== undefined && { keyPattern }), value };
+}
+
+const MAX_PATH_LENGTH = 200;
+
+export function memberPath(path: string, name: string): string {
+  const whole = path === "" ? name : `${path}.${name}`;
+  return whole.length > MAX_PATH_LENGTH ? `${whole.slice(0, 60)}…${whole.slice(-120)}` : whole;
+}

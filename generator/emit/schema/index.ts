@@ -1,0 +1,67 @@
+// The schemas that clients are shown.
+
+import type { JsonObject, ObjectShape, Shape, ToolResult, Types } from "../../model.ts";
+import { budgetedSchema } from "./budget.ts";
+import { exactSchema } from "./exact.ts";
+import { oneOf } from "./plain.ts";
+import { membersOf, resolve } from "./shapes.ts";
+import { mayBeAbsent, wireShape } from "./wire.ts";
+
+export { describeType } from "./describe.ts";
+export { exactSchema } from "./exact.ts";
+export { formSchema } from "./form.ts";
+
+export type SchemaMode = "plain" | "exact";
+
+export function advertisedInput(shape: Shape, types: Types, mode: SchemaMode): JsonObject {
+  if (shape.kind === "raw") return shape.schema;
+  return mode === "exact" ? exactSchema(shape, types, "input") : budgetedSchema(shape, types, "input");
+}
+
+/** A tool's `outputSchema`, where its result is structured and of a known type. */
+export function advertisedOutput(result: ToolResult, types: Types, mode: SchemaMode): JsonObject | undefined {
+  const shape = structuredShape(result);
+  if (!shape) return undefined;
+  if (mode === "exact") return { type: "object", ...exactSchema(shape, types, "output") };
+  return budgetedSchema(asOneObject(shape, types), types, "output");
+}
+
+function structuredShape(result: ToolResult): Shape | undefined {
+  const wrap = (shape: Shape): Shape => ({
+    kind: "object",
+    properties: [{ name: "result", shape, optional: false }],
+    indexes: [],
+  });
+  if (result.kind === "object") return result.shape;
+  if (result.kind === "wrapped") return wrap(result.shape);
+  return result.kind === "stream" ? wrap({ kind: "array", items: result.chunk }) : undefined;
+}
+
+function objectsOf(shape: Shape, types: Types): ObjectShape[] {
+  return membersOf(shape, types).flatMap((member) => {
+    const target = resolve(member, types);
+    const wire = wireShape(target, types, "output");
+    return wire.kind === "object" ? [wire] : wire === target ? [] : objectsOf(wire, types);
+  });
+}
+
+/** Hosts refuse `anyOf` at the root, so a union of objects becomes one object that takes each of them. */
+function asOneObject(shape: Shape, types: Types): Shape {
+  if (resolve(shape, types).kind === "object") return shape;
+  const objects = objectsOf(shape, types);
+  if (objects.length === 1) return objects[0] as Shape;
+  const names = new Set(objects.flatMap((object) => object.properties.map((property) => property.name)));
+  const properties = [...names].map((name) => {
+    const declared = objects.map((object) => object.properties.find((property) => property.name === name));
+    const shapes = objects.flatMap(
+      (object, index) => declared[index]?.shape ?? object.indexes.map(({ value }) => value),
+    );
+    const optional = declared.some((property) => !property || mayBeAbsent(property, types, "output"));
+    return {
+      name,
+      shape: shapes.every((each) => resolve(each, types).kind === "never") ? { kind: "never" as const } : oneOf(shapes),
+      optional,
+    };
+  });
+  return { kind: "object", properties, indexes: [] };
+}

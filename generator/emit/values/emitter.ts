@@ -1,0 +1,65 @@
+// What the emitters of validators, rules, revivers and serializers share.
+
+import type { IndexSignature, Shape, Types } from "../../model.ts";
+import { resolve, type ShapeOf } from "../schema/shapes.ts";
+import type { TypeGraph } from "./graph.ts";
+import { type GeneratedModule, literal, regExp } from "./module.ts";
+
+export abstract class Emitter {
+  protected readonly module: GeneratedModule;
+  protected readonly graph: TypeGraph;
+  protected readonly types: Types;
+
+  constructor(module: GeneratedModule, graph: TypeGraph) {
+    this.module = module;
+    this.graph = graph;
+    this.types = graph.types;
+  }
+
+  /** Names the function that plays `role` for a shape. `body` is given what the shape's refs lead to. */
+  protected define(
+    role: string,
+    shape: Shape,
+    parameters: string,
+    body: (target: Shape, name: string) => string,
+  ): string {
+    const target = resolve(shape, this.types);
+    return this.module.define(role, this.graph.idOf(target), parameters, (name) => body(target, name));
+  }
+
+  /** Code that reads a property, and finds nothing where objects merely inherit one. */
+  protected read(object: string, name: string): string {
+    return isInherited(name) ? this.module.call("own", object, literal(name)) : `${object}[${literal(name)}]`;
+  }
+}
+
+/** Listed, so that the output does not depend on what the building process has done to `Object.prototype`. */
+const INHERITED =
+  /^(constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(Locale)?String|valueOf|__proto__|__(define|lookup)[GS]etter__)$/;
+
+export const isInherited = (name: string): boolean => INHERITED.test(name);
+
+/** An expression that picks, by the variables `index` and `length`, the code for one item of a list. */
+export function byPosition(list: ShapeOf<"array" | "set" | "tuple">, code: (item: Shape) => string): string {
+  if (list.kind !== "tuple") return code(list.items);
+  const { leading, rest, trailing } = list;
+  const choices = [
+    ...leading.map((item, index) => `index === ${index} ? ${code(item)} : `),
+    ...trailing.map((item, index) => `index === length - ${trailing.length - index} ? ${code(item)} : `),
+  ];
+  return choices.join("") + code(rest ?? { kind: "never" });
+}
+
+/** An expression that picks, by the variable `name`, the code for the index signature that covers a key. */
+export function byKey(indexes: IndexSignature[], code: (value: Shape) => string, otherwise: string): string {
+  const general = indexes.find((index) => index.keyPattern === undefined);
+  const choices = indexes.map(({ keyPattern, value }) =>
+    keyPattern === undefined ? "" : `${regExp(keyPattern)}.test(name) ? ${code(value)} : `,
+  );
+  return choices.join("") + (general ? code(general.value) : otherwise);
+}
+
+/** An expression for whether the variable `name` is one of these. */
+export function isAmong(names: string[]): string {
+  return names.map((name) => `name === ${literal(name)}`).join(" || ") || "false";
+}

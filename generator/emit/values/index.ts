@@ -1,0 +1,108 @@
+import type { Shape, ToolResult, Types } from "../../model.ts";
+import { resolve } from "../schema/shapes.ts";
+import { TypeGraph } from "./graph.ts";
+import { GeneratedModule, literal } from "./module.ts";
+import { Outlines } from "./outlines.ts";
+import { Predicates } from "./predicates.ts";
+import { Revivers } from "./revivers.ts";
+import { Rules } from "./rules.ts";
+import { Validators } from "./validators.ts";
+import { Writers } from "./writers.ts";
+
+export { describeType } from "../schema/describe.ts";
+
+export type AcceptMode = "arguments" | "destructiveArguments" | "value";
+
+const FIXED_PRESENTERS = {
+  text: "presentText",
+  nothing: "presentNothing",
+  dynamic: "presentDynamic",
+  toolResult: "presentToolResult",
+} as const;
+
+/**
+ * Compiles types to the functions of runtime/values/contract.ts. Each method returns the name of an export of the
+ * module that `toModule` gives; equal requests share one.
+ */
+export class ValueCompiler {
+  private readonly module = new GeneratedModule();
+  private readonly graph: TypeGraph;
+  private readonly validators: Validators;
+  private readonly rules: Rules;
+  private readonly revivers: Revivers;
+  private readonly predicates: Predicates;
+  private readonly outlines: Outlines;
+  private readonly writers: Writers;
+
+  constructor(types: Types) {
+    const { module } = this;
+    const graph = new TypeGraph(types);
+    this.graph = graph;
+    this.validators = new Validators(module, graph);
+    this.rules = new Rules(module, graph, this.validators);
+    this.revivers = new Revivers(module, graph, this.validators);
+    this.predicates = new Predicates(module, graph, this.validators);
+    this.outlines = new Outlines(module, graph, this.predicates);
+    this.writers = new Writers(module, graph, this.predicates, this.outlines);
+  }
+
+  /** An `Accept`. */
+  accepter(shape: Shape, mode: AcceptMode): string {
+    const chosen = mode === "arguments" ? undefined : literal(mode);
+    const code = this.module.call("accept", "value", this.validators.check(shape), this.rules.rule(shape), chosen);
+    return this.entry("accept", code);
+  }
+
+  /** A `Revive`, unless JSON already is the type. */
+  reviver(shape: Shape): string | undefined {
+    const reviver = this.revivers.reviver(shape);
+    return reviver && this.module.export(reviver);
+  }
+
+  /** A `Serialize`. */
+  serializer(shape: Shape): string {
+    return this.entry("serialize", this.module.call("serialize", this.writers.writer(shape), "value"));
+  }
+
+  /** A `Present`. Streams and B-FAST have none. */
+  presenter(result: ToolResult): string {
+    const { module } = this;
+    switch (result.kind) {
+      case "object":
+      case "wrapped": {
+        const present = result.kind === "object" ? "presentObject" : "presentWrapped";
+        return this.entry("present", module.call(present, this.writers.writer(result.shape), "value"));
+      }
+      case "content": {
+        if (!result.otherwise) return module.export(module.runtime("presentContent"));
+        const { kind } = resolve(result.otherwise, this.graph.types);
+        const otherwise = this.presenter({ kind: kind === "object" ? "object" : "wrapped", shape: result.otherwise });
+        return this.entry("present", module.call("presentContentOr", otherwise, "value"));
+      }
+      case "stream":
+      case "bfast":
+      case "bfastStream":
+        throw new Error(`A ${result.kind} result has no presenter`);
+      default:
+        return module.export(module.runtime(FIXED_PRESENTERS[result.kind]));
+    }
+  }
+
+  /** A function that says whether a returned value fits. A cycle does not. */
+  predicate(shape: Shape): string {
+    return this.module.export(this.predicates.predicate(shape));
+  }
+
+  /** A function that copies a value that fits, with only its declared keys. Sets become arrays, and maps objects. */
+  projector(shape: Shape): string {
+    return this.entry("project", this.module.call("project", this.outlines.outline(shape), "value"));
+  }
+
+  toModule(): string {
+    return this.module.text();
+  }
+
+  private entry(role: string, code: string): string {
+    return this.module.export(this.module.define(role, code, "value", () => `return ${code};`));
+  }
+}

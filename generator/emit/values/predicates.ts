@@ -1,0 +1,158 @@
+// Predicates: functions that say whether a returned value fits its type.
+
+import type { ObjectShape, Shape } from "../../model.ts";
+import { childrenOf, membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { lengthBounds, mayBeAbsent } from "../schema/wire.ts";
+import { byKey, byPosition, Emitter, isAmong } from "./emitter.ts";
+import type { TypeGraph } from "./graph.ts";
+import type { GeneratedModule } from "./module.ts";
+import { findTag, switchOnTag } from "./unions.ts";
+import type { Validators } from "./validators.ts";
+
+/**
+ * A scalar with the constraints that hold for results. Formats and multiples only document there: clients disagree on
+ * both, so the `outputSchema` leaves them out.
+ */
+export function asResult(shape: Shape): Shape {
+  if (shape.kind === "string") return { ...shape, format: undefined };
+  return shape.kind === "number" ? { ...shape, multipleOf: undefined } : shape;
+}
+
+/** An expression for whether `size` is a length that a list may have, if not all are. */
+export function lengthTest(list: ShapeOf<"array" | "set" | "tuple" | "typedArray">, size: string): string | undefined {
+  const { minItems, maxItems } = lengthBounds(list);
+  const tests = [minItems && `${size} >= ${minItems}`, maxItems !== undefined && `${size} <= ${maxItems}`];
+  return tests.filter(Boolean).join(" && ") || undefined;
+}
+
+/** Code for the items of a tuple, without the `undefined` that may stand in its optional positions at the end. */
+export function tupleItems(tuple: ShapeOf<"tuple">, value: string): string {
+  if (tuple.required === tuple.leading.length) return value;
+  const isKept = `(item, index) => item !== undefined || index < ${tuple.required} || index >= ${tuple.leading.length}`;
+  return `${value}.slice(0, ${value}.findLastIndex(${isKept}) + 1)`;
+}
+
+export class Predicates extends Emitter {
+  private readonly validators: Validators;
+
+  constructor(module: GeneratedModule, graph: TypeGraph, validators: Validators) {
+    super(module, graph);
+    this.validators = validators;
+  }
+
+  predicate(shape: Shape): string {
+    const fits = this.define("fits", shape, "value", (target) => this.bodyOf(target));
+    const target = resolve(shape, this.types);
+    const repeats = this.graph.isUnbounded(target) || this.graph.isRevisited(target);
+    if (!repeats || target.kind === "union" || target.kind === "raw") return fits;
+    return this.define("fitsOnce", shape, "value", () => `return ${this.module.call("checkOnce", fits, "value")};`);
+  }
+
+  /** An expression for whether `value` fits. */
+  test(shape: Shape, value: string): string {
+    const target = resolve(shape, this.types);
+    const hasParts = childrenOf(target).length > 0 || target.kind === "object" || target.kind === "tuple";
+    return hasParts ? `${this.predicate(shape)}(${value})` : this.leafTest(target, value);
+  }
+
+  /** An expression for whether `value` is of the class that a shape asks for, whatever it holds. */
+  classTest(shape: Shape, value: string): string {
+    switch (shape.kind) {
+      case "date":
+        return `${value} instanceof Date`;
+      case "url":
+        return `${value} instanceof URL`;
+      case "bigint":
+        return `typeof ${value} === "bigint"`;
+      case "bytes":
+        return `${value} instanceof ${shape.class === "ArrayBuffer" ? "ArrayBuffer" : "Uint8Array"}`;
+      case "typedArray":
+        return `${value} instanceof ${shape.class}`;
+      case "set":
+        return `${value} instanceof Set`;
+      case "map":
+        return `${value} instanceof Map`;
+      case "array":
+      case "tuple":
+        return `Array.isArray(${value})`;
+      case "toJSON":
+        return `typeof ${value}?.toJSON === "function"`;
+      default:
+        return this.module.call("isObject", value);
+    }
+  }
+
+  private leafTest(shape: Shape, value: string): string {
+    switch (shape.kind) {
+      case "undefined":
+        return `${value} === undefined`;
+      case "union":
+        return "false";
+      case "date":
+        return `(${this.classTest(shape, value)} && !Number.isNaN(${value}.getTime()))`;
+      case "bigint":
+        return shape.only ? `${value} === ${BigInt(shape.only)}n` : this.classTest(shape, value);
+      case "url":
+      case "bytes":
+        return this.classTest(shape, value);
+      case "typedArray": {
+        const finite = shape.class.startsWith("Float") && `${value}.every(Number.isFinite)`;
+        return `(${allOf(this.classTest(shape, value), lengthTest(shape, `${value}.length`), finite)})`;
+      }
+      default:
+        return this.validators.test(asResult(shape), value);
+    }
+  }
+
+  private bodyOf(shape: Shape): string {
+    switch (shape.kind) {
+      case "object":
+        return `return ${allOf(this.classTest(shape, "value"), ...this.objectTests(shape))};`;
+      case "array":
+      case "set":
+      case "tuple": {
+        // Spreading turns the holes of a sparse array, which `every` skips, into undefined.
+        const items = `[...${shape.kind === "tuple" ? tupleItems(shape, "value") : "value"}]`;
+        const each = `items.every((item, index, { length }) => ${byPosition(shape, (item) => this.test(item, "item"))})`;
+        const guard = `if (!(${this.classTest(shape, "value")})) return false;`;
+        return `${guard}\nconst items = ${items};\nreturn ${allOf(lengthTest(shape, "items.length"), each)};`;
+      }
+      case "map": {
+        const each = `[...value].every(([key, item]) => ${this.test(shape.key, "key")} && ${this.test(shape.value, "item")})`;
+        return `return ${allOf(this.classTest(shape, "value"), each)};`;
+      }
+      case "toJSON":
+        return `return ${this.classTest(shape, "value")} && ${this.predicate(shape.returns)}(value.toJSON());`;
+      case "raw":
+        return `return ${this.test(shape.declared, "value")};`;
+      case "union":
+        return this.unionBody(shape);
+      default:
+        return `return ${this.leafTest(shape, "value")};`;
+    }
+  }
+
+  private objectTests({ properties, indexes }: ObjectShape): string[] {
+    const tests = properties.map((property) => {
+      const value = this.read("value", property.name);
+      const test = this.test(property.shape, value);
+      return mayBeAbsent(property, this.types, "output") ? `(${value} === undefined || ${test})` : test;
+    });
+    if (indexes.length === 0) return tests;
+    const other = byKey(indexes, (value) => this.test(value, "item"), "true");
+    const skipped = `item === undefined || ${isAmong(properties.map(({ name }) => name))}`;
+    return [...tests, `Object.entries(value).every(([name, item]) => ${skipped} || (${other}))`];
+  }
+
+  private unionBody(shape: ShapeOf<"union">): string {
+    const members = membersOf(shape, this.types);
+    const objects = members.filter((member) => resolve(member, this.types).kind === "object");
+    const anyOf = (some: Shape[]): string => some.map((member) => this.test(member, "value")).join(" || ") || "false";
+    const tagged = findTag(objects, this.types);
+    if (!tagged) return `return ${anyOf(members)};`;
+    const others = anyOf(members.filter((member) => !objects.includes(member)));
+    return `if (${others}) return true;\nif (value) ${switchOnTag(tagged, "value", anyOf)}\nreturn false;`;
+  }
+}
+
+const allOf = (...tests: (string | false | undefined)[]): string => tests.filter(Boolean).join(" && ");

@@ -1,0 +1,112 @@
+// Revivers: functions that turn accepted JSON into the declared type.
+
+import type { ObjectShape, Shape } from "../../model.ts";
+import { membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { byKey, byPosition, Emitter, isAmong, isInherited } from "./emitter.ts";
+import type { TypeGraph } from "./graph.ts";
+import { type GeneratedModule, literal } from "./module.ts";
+import { byJsonKind, findTag, switchOnTag } from "./unions.ts";
+import type { Validators } from "./validators.ts";
+
+export class Revivers extends Emitter {
+  private readonly validators: Validators;
+
+  constructor(module: GeneratedModule, graph: TypeGraph, validators: Validators) {
+    super(module, graph);
+    this.validators = validators;
+  }
+
+  reviver(shape: Shape): string | undefined {
+    if (!this.validators.needsRevival(shape)) return undefined;
+    return this.define("revive", shape, "json", (target) => {
+      if (target.kind === "object") return this.objectBody(target);
+      return target.kind === "union" ? this.unionBody(target) : `return ${this.expressionOf(target)};`;
+    });
+  }
+
+  private revived(shape: Shape, json: string): string {
+    const reviver = this.reviver(shape);
+    return reviver ? `${reviver}(${json})` : json;
+  }
+
+  private expressionOf(shape: Shape): string {
+    switch (shape.kind) {
+      case "date":
+        return this.module.call("readDate", "json");
+      case "url":
+        return "new URL(json)";
+      case "bigint":
+        return "BigInt(json)";
+      case "bytes":
+        if (shape.class === "Buffer") return 'Buffer.from(json, "base64")';
+        return this.module.call("fromBase64", "json") + (shape.class === "ArrayBuffer" ? ".buffer" : "");
+      case "typedArray":
+        return shape.class.startsWith("Big") ? `${shape.class}.from(json, BigInt)` : `new ${shape.class}(json)`;
+      case "array":
+      case "set":
+      case "tuple": {
+        const items = `json.map((item, index, { length }) => ${byPosition(shape, (item) => this.revived(item, "item"))})`;
+        return shape.kind === "set" ? `new Set(${this.reviver(shape.items) ? items : "json"})` : items;
+      }
+      case "map":
+        return `new Map(Object.entries(json).map(([name, item]) => [${this.mapKey(shape.key)}, ${this.revived(shape.value, "item")}]))`;
+      case "raw":
+        return this.revived(shape.declared, "json");
+      default:
+        return "undefined";
+    }
+  }
+
+  /** A key is a number where the type takes it as one, and not as text. */
+  private mapKey(key: Shape): string {
+    const members = membersOf(key, this.types).map((member) => resolve(member, this.types));
+    const texts = members.filter(
+      (member) => member.kind === "string" || (member.kind === "literal" && typeof member.value === "string"),
+    );
+    if (texts.length === members.length) return "name";
+    return `${this.validators.test({ kind: "union", members: texts }, "name")} ? name : Number(name)`;
+  }
+
+  private objectBody({ properties, indexes }: ObjectShape): string {
+    const other = `${isAmong(properties.map(({ name }) => name))} ? undefined : ${byKey(indexes, (value) => this.reviver(value) ?? "undefined", "undefined")}`;
+    const copy = indexes.some(({ value }) => this.reviver(value))
+      ? `Object.fromEntries(${this.module.call("reviveEntries", "json", `(name) => ${other}`)})`
+      : "{ ...json }";
+    const steps = properties.flatMap(({ name, shape, optional }) => {
+      const member = `value[${literal(name)}]`;
+      const guard = optional ? `if (${this.read("json", name)} !== undefined) ` : "";
+      return [
+        ...(this.reviver(shape) ? [`${guard}${member} = ${this.revived(shape, member)};`] : []),
+        ...(optional && isInherited(name) ? [`${this.module.call("hideInherited", "value", literal(name))};`] : []),
+      ];
+    });
+    return [`const value = ${copy};`, ...steps, "return value;"].join("\n");
+  }
+
+  /** The first member, in source order, that the JSON fits decides. */
+  private unionBody(shape: ShapeOf<"union">): string {
+    const { scalars, lists, objects } = byJsonKind(shape, this.types);
+    const kinds = scalars.map((member) => resolve(member, this.types).kind);
+    const simple = scalars.filter((_, index) => kinds[index] !== "undefined" || !kinds.includes("null"));
+    const tagged = findTag(objects, this.types);
+    return [
+      lists.length > 0 ? `if (Array.isArray(json)) return ${this.firstFitting(lists, true)};` : "",
+      objects.length > 0 ? `if (${this.module.call("isObject", "json")})` : "",
+      tagged ? switchOnTag(tagged, "json", (members) => this.firstFitting(members, true)) : "",
+      objects.length > 0 && !tagged ? `return ${this.firstFitting(objects, true)};` : "",
+      `return ${this.firstFitting(simple, false)};`,
+    ].join("\n");
+  }
+
+  private firstFitting(members: Shape[], nested: boolean): string {
+    const last = members.findLastIndex((member) => this.reviver(member));
+    const choices = members.slice(0, last + 1).map((member, index) => {
+      const revived = this.revived(member, "json");
+      return nested && index === members.length - 1
+        ? revived
+        : `${this.validators.test(member, "json")} ? ${revived} : `;
+    });
+    const code = choices.join("") + (nested && last === members.length - 1 ? "" : "json");
+    return nested && members.length > 1 && last >= 0 ? this.module.call("remembering", `() => ${code}`) : code;
+  }
+}

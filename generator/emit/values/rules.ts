@@ -1,0 +1,128 @@
+// Rules: the data by which refused JSON is repaired and explained. See runtime/values/repair.
+
+import type { ObjectShape, Shape } from "../../model.ts";
+import { describePositions, describeType } from "../schema/describe.ts";
+import { oneOf } from "../schema/plain.ts";
+import { membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { lengthBounds, wireShape } from "../schema/wire.ts";
+import { byKey, byPosition, Emitter } from "./emitter.ts";
+import type { TypeGraph } from "./graph.ts";
+import { type GeneratedModule, literal, objectLiteral } from "./module.ts";
+import { sketchOf } from "./raw.ts";
+import { byJsonKind, findTag } from "./unions.ts";
+import type { Validators } from "./validators.ts";
+
+export class Rules extends Emitter {
+  private readonly validators: Validators;
+
+  constructor(module: GeneratedModule, graph: TypeGraph, validators: Validators) {
+    super(module, graph);
+    this.validators = validators;
+  }
+
+  rule(shape: Shape): string {
+    return this.define("rule", shape, "", (target) => `return ${this.ruleOf(target)};`);
+  }
+
+  private ruleOf(target: Shape): string {
+    const shape = wireShape(target, this.types, "input");
+    switch (shape.kind) {
+      case "object":
+        return this.objectRule(shape);
+      case "array":
+      case "tuple":
+        return this.listRule(shape);
+      case "union":
+        return this.unionRule(shape);
+      case "raw": {
+        const sketch = this.validators.needsRevival(shape) ? shape.declared : sketchOf(shape.schema);
+        const expected = literal(describeType(shape, this.types));
+        return this.module.call(
+          "rawRule",
+          this.validators.raw(shape),
+          this.validators.check(shape),
+          this.rule(sketch),
+          expected,
+        );
+      }
+      default:
+        return this.scalarRule(shape, shape);
+    }
+  }
+
+  private scalarRule(scalars: Shape, described: Shape): string {
+    const members = membersOf(scalars, this.types).map((member) => resolve(member, this.types));
+    const has = (kind: Shape["kind"]): boolean => members.some((member) => member.kind === kind);
+    const words = members.flatMap((member) =>
+      member.kind === "literal" && typeof member.value === "string" ? [member.value] : [],
+    );
+    const respell = [
+      ...(has("bigint") ? [this.module.runtime("integerAsText")] : []),
+      ...(has("bytes") ? [this.module.runtime("standardBase64")] : []),
+    ];
+    const extras: [string, string | undefined][] = [
+      ["words", words.length > 0 ? literal(words) : undefined],
+      ["respell", respell.length > 0 ? `[${respell}]` : undefined],
+      ["explain", has("date") ? this.module.runtime("dateFault") : undefined],
+    ];
+    const expected = literal(describeType(described, this.types));
+    const given = extras.some(([, code]) => code) ? objectLiteral(extras) : undefined;
+    return this.module.call("scalarRule", this.validators.check(scalars), expected, given);
+  }
+
+  private objectRule({ properties, indexes }: ObjectShape): string {
+    const rules = (optional: boolean): string =>
+      objectLiteral(
+        properties.filter((each) => each.optional === optional).map(({ name, shape }) => [name, this.rule(shape)]),
+      );
+    const other =
+      indexes.length > 0 ? `(name) => ${byKey(indexes, (value) => this.rule(value), "undefined")}` : undefined;
+    const patterns = indexes.flatMap(({ keyPattern }) => (keyPattern === undefined ? [] : `/${keyPattern}/`));
+    const keysHint = patterns.length > 0 ? literal(`Keys must match ${patterns.join(" or ")}.`) : undefined;
+    const optional = properties.some((property) => property.optional) ? rules(true) : undefined;
+    return this.module.call("objectRule", rules(false), optional, other, keysHint);
+  }
+
+  private listRule(shape: ShapeOf<"array" | "set" | "tuple">): string {
+    const positions = shape.kind === "tuple" ? `: ${describePositions(shape, this.types)}` : "";
+    const constraints = { ...lengthBounds(shape), uniqueItems: shape.uniqueItems };
+    const constrained = constraints.minItems || constraints.maxItems !== undefined || constraints.uniqueItems;
+    return this.module.call(
+      "listRule",
+      literal(describeType(shape, this.types) + positions),
+      `(${shape.kind === "tuple" ? "index, length" : ""}) => ${byPosition(shape, (item) => this.rule(item))}`,
+      constrained ? this.validators.check({ kind: "array", items: { kind: "unknown" }, ...constraints }) : undefined,
+    );
+  }
+
+  private unionRule(shape: ShapeOf<"union">): string {
+    const { scalars, lists, objects } = byJsonKind(shape, this.types);
+    const scalar = this.scalarRule(oneOf(scalars), shape);
+    if (lists.length + objects.length === 0) return scalar;
+    const kinds = objectLiteral([
+      ["scalar", scalar],
+      ["list", lists.length > 0 ? this.choiceRule(lists) : undefined],
+      ["object", objects.length > 0 ? this.choiceRule(objects) : undefined],
+    ]);
+    return this.module.call("kindsRule", kinds);
+  }
+
+  /** The rule for members that are all objects, or all lists. */
+  private choiceRule(members: Shape[]): string {
+    if (members.length === 1) return this.rule(oneOf(members));
+    return this.define("choiceRule", oneOf(members), "", (union) => {
+      const tagged = findTag(members, this.types);
+      if (!tagged) {
+        const rules = members.map((member) => this.rule(member));
+        return `return ${this.module.call("closestRule", this.validators.check(union), `[${rules}]`)};`;
+      }
+      const tags = oneOf(
+        tagged.cases.flatMap((each) => each.values.map((value): Shape => ({ kind: "literal", value }))),
+      );
+      const cases = tagged.cases.flatMap((each) =>
+        each.values.map((value) => `[${literal(value)}, ${this.choiceRule(each.members)}]`),
+      );
+      return `return ${this.module.call("taggedRule", literal(tagged.tag), this.rule(tags), `[${cases}]`)};`;
+    });
+  }
+}

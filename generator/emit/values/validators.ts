@@ -1,0 +1,165 @@
+// Validators: functions that say whether JSON fits a type, and nothing of why not.
+
+import type { ObjectShape, Shape } from "../../model.ts";
+import { oneOf } from "../schema/plain.ts";
+import { literalsOf, present, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { bigintRange, lengthBounds, wireShape } from "../schema/wire.ts";
+import { AjvCompiler, type Schema, type Test } from "./ajv.ts";
+import { byKey, byPosition, Emitter, isAmong, isInherited } from "./emitter.ts";
+import { formatTest } from "./formats.ts";
+import { literal, regExp } from "./module.ts";
+import { rawValidatorCode } from "./raw.ts";
+import { byJsonKind, caseLabels, findTag, switchOnTag } from "./unions.ts";
+
+const CHANGED_BY_REVIVAL = new Set(["date", "url", "bigint", "bytes", "typedArray", "set", "map", "undefined"]);
+
+export class Validators extends Emitter {
+  private readonly ajv = new AjvCompiler();
+
+  /** Whether JSON that fits differs from the value that the type declares. */
+  readonly needsRevival = this.graph.reaches(
+    (part) =>
+      CHANGED_BY_REVIVAL.has(part.kind) ||
+      (part.kind === "object" && part.properties.some(({ name, optional }) => optional && isInherited(name))),
+  );
+
+  check(shape: Shape): string {
+    const check = this.define("check", shape, "data", (target) => this.bodyOf(target));
+    const target = resolve(shape, this.types);
+    const nestsDistinct = "uniqueItems" in target && this.graph.isUnbounded(target);
+    if (!nestsDistinct && !this.graph.isRevisited(target)) return check;
+    return this.define("checkOnce", shape, "data", () => `return ${this.module.call("checkOnce", check, "data")};`);
+  }
+
+  /** An expression for whether `data` fits. */
+  test(shape: Shape, data: string): string {
+    const target = resolve(shape, this.types);
+    if (target.kind === "unknown" || target.kind === "never") return String(target.kind === "unknown");
+    if (target.kind === "null" || target.kind === "undefined") return `${data} === null`;
+    if (target.kind === "literal") return `${data} === ${literal(target.value)}`;
+    const { type, ...others } = target.kind === "string" || target.kind === "boolean" ? this.schemaOf(target) : {};
+    return type && Object.keys(others).length === 0 ? `typeof ${data} === "${type}"` : `${this.check(shape)}(${data})`;
+  }
+
+  /** An expression for ajv's own validator of a `@schema`, which also gives errors. */
+  raw(shape: ShapeOf<"raw">): string {
+    const key = literal(shape.schema);
+    const make = this.module.define("makeSchema", key, "", () => rawValidatorCode(shape.schema, this.module));
+    return `(${this.module.variable("schema", key)} ??= ${make}())`;
+  }
+
+  private bodyOf(target: Shape): string {
+    const shape = wireShape(target, this.types, "input");
+    if (shape.kind === "union") return this.unionBody(shape);
+    if (shape.kind === "object") return this.objectBody(shape);
+    return this.ajv.bodyOf(this.schemaOf(shape));
+  }
+
+  private child(shape: Shape): Schema {
+    return { passes: [(data) => this.test(shape, data)] };
+  }
+
+  private schemaOf(shape: Shape): Schema {
+    const text = (...passes: Test[]): Schema => (passes.length > 0 ? { type: "string", passes } : { type: "string" });
+    switch (shape.kind) {
+      case "string":
+        return text(...this.stringTests(shape));
+      case "number": {
+        const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = shape;
+        const passes: Test[] = multipleOf ? [(data) => this.module.call("isMultiple", data, literal(multipleOf))] : [];
+        const type = shape.integer ? "integer" : "number";
+        return present<unknown>({ type, minimum, maximum, exclusiveMinimum, exclusiveMaximum, passes });
+      }
+      case "boolean":
+        return { type: "boolean" };
+      case "date":
+        return text((data) => this.module.call("isDateText", data));
+      case "url":
+        return text((data) => `URL.canParse(${data})`);
+      case "bytes":
+        return text((data) => this.module.call("isBase64", data));
+      case "bigint":
+        return text((data) => this.bigintTest(shape, data));
+      case "array":
+      case "tuple":
+        return this.listSchema(shape);
+      case "raw": {
+        const validates: Test = (data) => `${this.raw(shape)}(${data})`;
+        // A reviver can work only on what fits the declared type.
+        return {
+          passes: [validates, ...(this.needsRevival(shape) ? [(data: string) => this.test(shape.declared, data)] : [])],
+        };
+      }
+      default:
+        return this.child(shape);
+    }
+  }
+
+  private stringTests({ minLength, maxLength, patterns = [], format }: ShapeOf<"string">): Test[] {
+    const most = maxLength === undefined ? undefined : literal(maxLength);
+    const length: Test = (data) => this.module.call("hasLength", data, literal(minLength ?? 0), most);
+    const tests = [
+      minLength || most ? length : undefined,
+      format === undefined ? undefined : formatTest(format),
+      ...patterns.map((pattern) => (data: string) => `${regExp(pattern)}.test(${data})`),
+    ];
+    return tests.filter((test) => test !== undefined);
+  }
+
+  private bigintTest(shape: ShapeOf<"bigint">, data: string): string {
+    if (shape.only) return `${data} === ${literal(shape.only)}`;
+    const range = bigintRange(shape);
+    const inRange = ` && BigInt.${range === "signed" ? "asIntN" : "asUintN"}(64, BigInt(${data})) === BigInt(${data})`;
+    return this.module.call("isBigintText", data) + (range ? inRange : "");
+  }
+
+  private listSchema(shape: ShapeOf<"array" | "set" | "tuple">): Schema {
+    const passes: Test[] = [];
+    if (shape.kind === "tuple") {
+      const fits = byPosition(shape, (item) => this.test(item, "item"));
+      passes.push((data) => `${data}.every((item, index, { length }) => ${fits})`);
+    }
+    if (shape.uniqueItems) passes.push((data) => this.module.call("areDistinct", data));
+    const items =
+      shape.kind === "tuple" || this.test(shape.items, "item") === "true" ? undefined : this.child(shape.items);
+    return present<unknown>({ type: "array", ...lengthBounds(shape), items, passes });
+  }
+
+  private objectBody({ properties, indexes }: ObjectShape): string {
+    // ajv skips `__proto__`, and finds the likes of `constructor` on every object unless all keys are read slowly.
+    const usual = properties.filter(({ name }) => !isInherited(name));
+    const passes = properties
+      .filter(({ name }) => isInherited(name))
+      .map(
+        ({ name, shape, optional }): Test =>
+          (data) => {
+            const value = this.read(data, name);
+            return `${value} === undefined ? ${optional} : ${this.test(shape, value)}`;
+          },
+      );
+    const body = this.ajv.bodyOf({
+      type: "object",
+      required: usual.filter(({ optional }) => !optional).map(({ name }) => name),
+      properties: Object.fromEntries(usual.map(({ name, shape }) => [name, this.child(shape)])),
+      passes,
+    });
+    const allowed = `${isAmong(properties.map(({ name }) => name))} || (${byKey(indexes, (value) => this.test(value, "data[name]"), "false")})`;
+    const otherKeys = `for (const name in data) if (!(${allowed}) && Object.hasOwn(data, name)) return false;`;
+    return body.replace(/return true;$/, () => `\n${otherKeys}\nreturn true;`);
+  }
+
+  private unionBody(shape: ShapeOf<"union">): string {
+    const { scalars, lists, objects } = byJsonKind(shape, this.types);
+    const literals = scalars.filter((member) => resolve(member, this.types).kind === "literal");
+    const values = literalsOf(oneOf(literals), this.types);
+    const tagged = findTag(objects, this.types);
+    const anyOf = (members: Shape[]): string =>
+      members.map((member) => this.test(member, "data")).join(" || ") || "false";
+    const others = [...scalars.filter((member) => !literals.includes(member)), ...lists, ...(tagged ? [] : objects)];
+    return [
+      values ? `switch (data) { ${caseLabels(values)} return true; }` : "",
+      tagged ? `if (${anyOf(others)}) return true;\nif (data) ${switchOnTag(tagged, "data", anyOf)}` : "",
+      `return ${anyOf(tagged ? [] : others)};`,
+    ].join("\n");
+  }
+}

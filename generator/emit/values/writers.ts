@@ -1,0 +1,239 @@
+// Writers: functions that append a returned value's JSON to the text so far. See runtime/values/write.ts.
+
+import type { ObjectShape, Shape } from "../../model.ts";
+import { describeType } from "../schema/describe.ts";
+import { oneOf } from "../schema/plain.ts";
+import { membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { elementOf, mayBeAbsent } from "../schema/wire.ts";
+import { Appender } from "./appender.ts";
+import { byKey, byPosition, Emitter, isAmong } from "./emitter.ts";
+import type { TypeGraph } from "./graph.ts";
+import { call, type GeneratedModule, literal } from "./module.ts";
+import type { Outlines } from "./outlines.ts";
+import { asResult, lengthTest, type Predicates, tupleItems } from "./predicates.ts";
+import { findTag, switchOnTag } from "./unions.ts";
+
+const PRIMITIVES = new Set(["string", "number", "boolean", "null", "undefined", "literal"]);
+const CLASS_NAMES: Record<string, string> = {
+  date: "a Date",
+  url: "a URL",
+  bigint: "a bigint",
+  bytes: "bytes",
+  set: "a Set",
+  map: "a Map",
+};
+
+export class Writers extends Emitter {
+  private readonly predicates: Predicates;
+  private readonly outlines: Outlines;
+
+  constructor(module: GeneratedModule, graph: TypeGraph, predicates: Predicates, outlines: Outlines) {
+    super(module, graph);
+    this.predicates = predicates;
+    this.outlines = outlines;
+  }
+
+  writer(shape: Shape): string {
+    const target = resolve(shape, this.types);
+    if (target.kind === "raw") return this.writer(target.declared);
+    if (target.kind === "unknown") return this.module.runtime("writeAny");
+    const parameters = this.graph.isUnbounded(target) ? "out, value, key, trail = []" : "out, value, key";
+    return this.define("write", target, parameters, (_, name) => this.bodyOf(target, name));
+  }
+
+  private written(shape: Shape, out: string, value: string, key?: string): string {
+    return call(this.writer(shape), out, value, key, this.graph.isUnbounded(shape) ? "trail" : undefined);
+  }
+
+  /** Appends a part of a value: in line where it is plain, and otherwise through its own writer. */
+  private append(to: Appender, shape: Shape, value: string, key: string): Appender {
+    return this.appendPlain(to, shape, value, key) ?? to.through((out) => this.written(shape, out, value, key));
+  }
+
+  private appendPlain(to: Appender, shape: Shape, value: string, key: string): Appender | undefined {
+    const target = asResult(resolve(shape, this.types));
+    const isBare = describeType(target, this.types) === `a ${target.kind}`;
+    if (target.kind === "string" && isBare)
+      return to
+        .text('"')
+        .code(this.module.call("stringText", value, key))
+        .text('"');
+    if (target.kind === "number" && isBare) return to.code(this.module.call("numberText", value, key));
+    if (target.kind === "date")
+      return to
+        .text('"')
+        .code(this.module.call("dateText", value, key))
+        .text('"');
+    return target.kind === "boolean"
+      ? to.either(this.module.call("asBoolean", value, key), "true", "false")
+      : undefined;
+  }
+
+  private bodyOf(shape: Shape, name: string): string {
+    switch (shape.kind) {
+      case "object":
+        return this.container(shape, name, this.appendObject(new Appender(), shape, "value"));
+      case "array":
+      case "set":
+      case "tuple":
+      case "typedArray":
+        return this.container(shape, name, this.list(shape));
+      case "map":
+        return this.container(shape, name, this.map(shape));
+      case "toJSON":
+        return this.container(
+          shape,
+          name,
+          this.checked(shape).through((out) => this.written(shape.returns, out, "value.toJSON()")),
+        );
+      case "union":
+        return this.unionBody(shape);
+      default:
+        return this.appendPlain(new Appender(), shape, "value", "key")?.finish() ?? this.leafBody(shape);
+    }
+  }
+
+  private leafBody(shape: Shape): string {
+    const quoted = (text: string): string => `out + '"' + ${text} + '"'`;
+    let written = `out + ${this.module.call("scalarText", "value")}`;
+    if (shape.kind === "bigint") written = quoted("value");
+    if (shape.kind === "url") written = quoted(this.module.call("stringText", "value.href"));
+    if (shape.kind === "bytes")
+      written = quoted(this.module.call("toBase64", shape.class === "ArrayBuffer" ? "new Uint8Array(value)" : "value"));
+    return `return ${this.predicates.test(shape, "value")} ? ${written} : ${this.misfit(shape, "value", "key")};`;
+  }
+
+  private misfit(shape: Shape, value: string, key?: string): string {
+    const phrases = membersOf(shape, this.types).map((member) => resolve(member, this.types));
+    const json = phrases.filter((member) => !CLASS_NAMES[member.kind]).map(asResult);
+    const names = [
+      ...(json.length > 0 ? [describeType(oneOf(json), this.types)] : []),
+      ...phrases.flatMap((member) => CLASS_NAMES[member.kind] ?? []),
+    ];
+    return this.module.call("misfit", value, literal([...new Set(names)].join(" or ") || "absent"), key);
+  }
+
+  /** Adds a container's key to the path of whatever breaks inside it. */
+  private container(shape: Shape, name: string, body: Appender): string {
+    const guarded = this.graph.isUnbounded(shape);
+    const enter = guarded ? `${this.module.call("enter", "trail", "value", name, "out")};\n` : "";
+    if (guarded) body.statement(`${this.module.call("leave", "trail")};`);
+    return `try {\n${enter}${body.finish()}\n} catch (error) {\n${this.module.call("within", "error", "key")};\n}`;
+  }
+
+  private checked(shape: Shape): Appender {
+    const expected =
+      shape.kind === "typedArray"
+        ? shape.class
+        : shape.kind === "toJSON"
+          ? "an object with toJSON()"
+          : CLASS_NAMES[shape.kind];
+    const mismatch = this.module.call("mismatch", "value", literal(expected ?? "an array"));
+    return new Appender().statement(`if (!(${this.predicates.classTest(shape, "value")})) ${mismatch};`);
+  }
+
+  private appendObject(to: Appender, { properties, indexes }: ObjectShape, object: string): Appender {
+    to.statement(`${this.module.call("expectObject", object)};`);
+    const isOptional = properties.map((property) => mayBeAbsent(property, this.types, "output"));
+    // Until a required key is written, only the running code knows whether a comma is due.
+    let started = false;
+    const unsure = isOptional[0] ?? true;
+    const separate = (): Appender => (started ? to.text(",") : unsure ? to.either("count++", ",", "{") : to.text("{"));
+    if (unsure) to.statement("let count = 0;");
+    for (const [index, { name, shape }] of properties.entries()) {
+      const value = this.read(object, name);
+      if (isOptional[index]) to.statement(`if (${value} !== undefined) {`);
+      this.append(separate().text(`${literal(name)}:`), shape, value, literal(name));
+      if (isOptional[index]) to.statement("}");
+      else started = true;
+    }
+    if (indexes.length > 0) {
+      const skipped = `item === undefined || ${isAmong(properties.map(({ name }) => name))}`;
+      to.statement(`for (const name of Object.keys(${object})) {\nconst item = ${object}[name];`);
+      to.statement(`if (${skipped} || !(${byKey(indexes, () => "true", "false")})) continue;`);
+      separate().text('"').code(this.module.call("stringText", "name")).text('":').statement("");
+      to.through((out) => byKey(indexes, (value) => this.written(value, out, "item", "name"), out)).statement("}");
+    }
+    return started ? to.text("}") : to.either("count", "}", "{}");
+  }
+
+  private list(shape: ShapeOf<"array" | "set" | "tuple" | "typedArray">): Appender {
+    const to = this.checked(shape);
+    const items = shape.kind === "set" ? "[...value]" : shape.kind === "tuple" ? tupleItems(shape, "value") : "value";
+    to.statement(`const items = ${items}, { length } = items;`);
+    const lengthFits = lengthTest(shape, "length");
+    const expected = literal(describeType({ ...shape, uniqueItems: undefined }, this.types));
+    if (lengthFits) to.statement(`if (!(${lengthFits})) ${this.module.call("misfit", "value", expected)};`);
+    to.statement("for (let index = 0; index < length; index++) {").either("index", ",", "[");
+    if (shape.kind === "tuple") {
+      to.statement("").through((out) => byPosition(shape, (item) => this.written(item, out, "items[index]", "index")));
+    } else {
+      this.append(to, shape.kind === "typedArray" ? elementOf(shape) : shape.items, "items[index]", "index");
+    }
+    return to.statement("}").either("length", "]", "[]");
+  }
+
+  private map(shape: ShapeOf<"map">): Appender {
+    const to = this.checked(shape).statement("let count = 0;\nfor (const [name, item] of value) {");
+    const expected = literal(`a Map whose keys are each ${describeType(shape.key, this.types)}`);
+    to.statement(
+      `if (!(${this.predicates.test(shape.key, "name")})) ${this.module.call("misfit", "value", expected)};`,
+    );
+    to.either("count++", ",", "{").text('"').code(this.module.call("stringText", "String(name)")).text('":');
+    return this.append(to, shape.value, "item", "name").statement("}").either("count", "}", "{}");
+  }
+
+  private unionBody(shape: ShapeOf<"union">): string {
+    const members = membersOf(shape, this.types).flatMap((member) => {
+      const target = resolve(member, this.types);
+      return target.kind === "raw" ? membersOf(target.declared, this.types) : [member];
+    });
+    const ofKind = (test: (kind: Shape["kind"]) => boolean): Shape[] =>
+      members.filter((member) => test(resolve(member, this.types).kind));
+    if (ofKind((kind) => kind === "unknown").length > 0)
+      return `return ${this.written({ kind: "unknown" }, "out", "value", "key")};`;
+    const primitives = ofKind((kind) => PRIMITIVES.has(kind));
+    const steps =
+      primitives.length > 0
+        ? [
+            `if (${this.predicates.test(oneOf(primitives), "value")}) return out + ${this.module.call("scalarText", "value")};`,
+          ]
+        : [];
+    // Dates, maps and the like are objects too, and many have toJSON(), so their classes are tried first.
+    const ordered = [
+      ...ofKind((kind) => !PRIMITIVES.has(kind) && kind !== "toJSON" && kind !== "object"),
+      ...ofKind((kind) => kind === "toJSON"),
+      ...ofKind((kind) => kind === "object"),
+    ];
+    const byClass = new Map<string, Shape[]>();
+    for (const member of ordered) {
+      const test = this.predicates.classTest(resolve(member, this.types), "value");
+      byClass.set(test, [...(byClass.get(test) ?? []), member]);
+    }
+    for (const [test, group] of byClass) steps.push(`if (${test}) {\n${this.choice(group)}\n}`);
+    return [...steps, `return ${this.misfit(shape, "value", "key")};`].join("\n");
+  }
+
+  /** Statements that write a value of one of these members, which are all of one class. */
+  private choice(members: Shape[]): string {
+    const tagged = findTag(members, this.types);
+    if (!tagged) return `return ${this.overlap(members)};`;
+    const tags = oneOf(tagged.cases.flatMap((each) => each.values.map((value): Shape => ({ kind: "literal", value }))));
+    const misfit = this.misfit(tags, this.read("value", tagged.tag), literal(tagged.tag));
+    const otherwise = `try { ${misfit}; } catch (error) { ${this.module.call("within", "error", "key")}; }`;
+    return `${switchOnTag(tagged, "value", (some) => this.overlap(some))}\n${otherwise}`;
+  }
+
+  private overlap(members: Shape[]): string {
+    const union = oneOf(members);
+    if (members.length === 1) return this.written(union, "out", "value", "key");
+    const entries = members.map((member) => {
+      const target = resolve(member, this.types);
+      const required = target.kind === "object" ? target.properties.filter(({ optional }) => !optional) : [];
+      return `[${this.predicates.predicate(member)}, ${this.writer(member)}, ${literal(required.map(({ name }) => name))}]`;
+    });
+    const table = `${this.module.variable("members", this.graph.idOf(union))} ??= [${entries}]`;
+    const trail = this.graph.isUnbounded(union) ? "trail" : undefined;
+    return this.module.call("writeOverlap", table, this.outlines.outline(union), "out", "value", "key", trail);
+  }
+}

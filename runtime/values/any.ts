@@ -1,0 +1,71 @@
+// Values whose type says nothing about them.
+
+import { toBase64 } from "./base64.ts";
+import type { Outcome } from "./contract.ts";
+import type { Key } from "./path.ts";
+import {
+  dateText,
+  enter,
+  fault,
+  leave,
+  mismatch,
+  numberText,
+  presentJson,
+  presentNothing,
+  presentText,
+  serialize,
+  stringText,
+  type Trail,
+  within,
+} from "./write.ts";
+
+/** JSON for any value, with dates, maps, sets, big integers and bytes as they cross under their own types. */
+export function serializeAny(value: unknown): string {
+  return serialize(writeAny, value);
+}
+
+export function presentDynamic(value: unknown): Outcome {
+  if (typeof value === "string") return presentText(value);
+  if (value === undefined) return presentNothing();
+  const json = serializeAny(value);
+  return presentJson(json.startsWith("{") ? json : `{"result":${json}}`);
+}
+
+export function writeAny(out: string, value: unknown, key?: Key, trail: Trail = []): string {
+  if (typeof value === "string") return `${out}"${stringText(value)}"`;
+  if (typeof value === "number") return out + numberText(value, key);
+  if (typeof value === "bigint") return `${out}"${value}"`;
+  if (value == null || typeof value === "boolean") return out + (value ?? null);
+  if (typeof value !== "object") mismatch(value, "data", key);
+  if (value instanceof Date) return `${out}"${dateText(value, key)}"`;
+  if (value instanceof Uint8Array) return `${out}"${toBase64(value)}"`;
+  if (value instanceof ArrayBuffer) return writeAny(out, new Uint8Array(value));
+  try {
+    enter(trail, value, writeAny, out);
+    const text = writeContainer(out, value, trail);
+    leave(trail);
+    return text;
+  } catch (error) {
+    return within(error, key);
+  }
+}
+
+function writeContainer(out: string, value: { toJSON?: unknown }, trail: Trail): string {
+  const json = typeof value.toJSON === "function" ? value.toJSON() : value;
+  if (json !== value) return writeAny(out, json, undefined, trail);
+  if (value instanceof Promise) fault("is a promise that was not awaited");
+  let text = out;
+  let count = 0;
+  if (Symbol.iterator in value && (Array.isArray(value) || value instanceof Set || ArrayBuffer.isView(value))) {
+    for (const item of value as Iterable<unknown>) text = writeAny(text + (count ? "," : "["), item, count++, trail);
+    return text + (count ? "]" : "[]");
+  }
+  for (const [name, item] of value instanceof Map ? value : Object.entries(value)) {
+    // As in JSON.stringify, an object's methods and undefined keys are left out.
+    if (item === undefined || typeof item === "function" || typeof item === "symbol") continue;
+    if (Object(name) === name) fault("is a Map whose keys are objects");
+    const key = String(name);
+    text = writeAny(`${text}${count++ ? ',"' : '{"'}${stringText(key)}":`, item, key, trail);
+  }
+  return text + (count ? "}" : "{}");
+}

@@ -1,0 +1,28 @@
+const CHUNK = 8192;
+
+export function toBase64(bytes: Uint8Array): string {
+  if (globalThis.Buffer) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += CHUNK) binary += String.fromCharCode(...bytes.subarray(at, at + CHUNK));
+  return btoa(binary);
+}
+
+/** The bytes have their own `ArrayBuffer`, never a slice of Node's shared pool. */
+export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  if (globalThis.Buffer) return new Uint8Array(Buffer.from(text, "base64"));
+  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+}
+
+export function isBase64(text: string): boolean {
+  return text.length % 4 === 0 && !/[^A-Za-z0-9+/=]|=[^=]|===/.test(text);
+}
+
+/** Standard base64 for text that is wrapped, unpadded or in the URL alphabet. */
+export function standardBase64(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  const text = value
+    .replace(/[\r\n]/g, "")
+    .replaceAll("-", "+")
+    .replaceAll("_", "/");
+  return text.padEnd(Math.ceil(text.length / 4) * 4, "=");
+}

@@ -1,0 +1,114 @@
+// Content blocks, checked as strictly as clients check them.
+
+import { writeAny } from "./any.ts";
+import { isBase64, standardBase64, toBase64 } from "./base64.ts";
+import type { Outcome, Present } from "./contract.ts";
+import { isObject, type Key, own } from "./path.ts";
+import { asBoolean, mismatch, numberText, serialize, stringText, type Writer, within } from "./write.ts";
+
+type Field = (out: string, value: unknown, key?: Key) => string;
+
+/** How each key is written. A name that ends in "?" may be absent. */
+type Fields = Record<string, Field>;
+
+const text: Field = (out, value, key) => `${out}"${stringText(value, key)}"`;
+const record: Field = (out, value, key) =>
+  isObject(value) ? writeAny(out, value, key) : mismatch(value, "an object", key);
+
+const bytes: Field = (out, value, key) => {
+  if (value instanceof Uint8Array) return `${out}"${toBase64(value)}"`;
+  const data = typeof value === "string" && (isBase64(value) ? value : (standardBase64(value) as string));
+  return data !== false && isBase64(data) ? `${out}"${data}"` : mismatch(value, "bytes or base64", key);
+};
+
+const annotations: Field = (out, value, key) =>
+  writeFields(out, value, key, {
+    "audience?": (out, roles, key) =>
+      Array.isArray(roles) && roles.every((role) => role === "user" || role === "assistant")
+        ? writeAny(out, roles)
+        : mismatch(roles, 'a list of "user" and "assistant"', key),
+    "priority?": (out, priority, key) =>
+      typeof priority === "number" && priority >= 0 && priority <= 1
+        ? out + priority
+        : mismatch(priority, "from 0 to 1", key),
+    "lastModified?": (out, time, key) =>
+      /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(stringText(time, key))
+        ? text(out, time)
+        : mismatch(time, "an ISO 8601 time with a zone", key),
+  });
+
+const resource: Field = (out, value, key) => {
+  const body: Fields = isObject(value) && value.blob !== undefined ? { blob: bytes } : { text };
+  return writeFields(out, value, key, { uri: text, "mimeType?": text, ...body, "_meta?": record });
+};
+
+const FIELDS: Record<string, Fields> = {
+  text: { text },
+  image: { data: bytes, mimeType: text },
+  audio: { data: bytes, mimeType: text },
+  resource: { resource },
+  resource_link: {
+    uri: text,
+    name: text,
+    "title?": text,
+    "description?": text,
+    "mimeType?": text,
+    "size?": (out, size, key) => out + numberText(size, key),
+  },
+};
+
+function writeFields(out: string, value: unknown, key: Key | undefined, fields: Fields): string {
+  if (!isObject(value)) mismatch(value, "an object", key);
+  let members = "";
+  try {
+    for (const [field, write] of Object.entries(fields)) {
+      const name = field.replace("?", "");
+      if (name === field || value[name] !== undefined)
+        members = write(`${members}${members && ","}"${name}":`, value[name], name);
+    }
+  } catch (error) {
+    within(error, key);
+  }
+  return `${out}{${members}}`;
+}
+
+function fieldsOf(block: unknown): Fields | undefined {
+  const fields = isObject(block) && typeof block.type === "string" && (own(FIELDS, block.type) as Fields | undefined);
+  return fields ? { type: text, ...fields, "annotations?": annotations, "_meta?": record } : undefined;
+}
+
+const writeBlock: Field = (out, block, key) =>
+  writeFields(out, block, key, fieldsOf(block) ?? mismatch(block, "a content block of a known type", key));
+
+const writeBlocks: Field = (out, blocks) =>
+  `${out}[${Array.isArray(blocks) ? Array.from(blocks, (block, index) => writeBlock("", block, index)) : writeBlock("", blocks)}]`;
+
+/** One content block with only its known keys. `path` names it in a `BrokenValue`. */
+export function serializeBlock(block: unknown, path: string): string {
+  return serialize(writeBlock, block, path);
+}
+
+export function presentContent(value: unknown): Outcome {
+  return { members: `"content":${serialize(writeBlocks, value)}` };
+}
+
+/** For a type whose `type` is any string: content if the value is, and data otherwise. */
+export function presentContentOr(otherwise: Present, value: unknown): Outcome {
+  const isBlock = (block: unknown): boolean => {
+    const fields = fieldsOf(block);
+    return !!fields && Object.keys(fields).every((name) => name.endsWith("?") || (block as Fields)[name] !== undefined);
+  };
+  return (Array.isArray(value) ? value.every(isBlock) : isBlock(value)) ? presentContent(value) : otherwise(value);
+}
+
+export function presentToolResult(value: unknown): Outcome {
+  const result = isObject(value) ? value : {};
+  const member = (name: string, write: Writer): string | undefined =>
+    result[name] === undefined ? undefined : serialize(write, result[name], `result.${name}`);
+  return {
+    members: `"content":${serialize(writeBlocks, result.content, "result.content")}`,
+    structured: member("structuredContent", record),
+    meta: member("_meta", record)?.slice(1, -1) || undefined,
+    isError: member("isError", (_, flag) => `${asBoolean(flag)}`) === "true" || undefined,
+  };
+}

@@ -1,0 +1,29 @@
+export type Key = string | number;
+
+/** The same limit as on a message. */
+export const DEEPEST = 256;
+const LONGEST_KEY = 64;
+const LONGEST_PATH = 300;
+
+export function shorten(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest / 2)}…${text.slice(-longest / 2)}`.toWellFormed() : text;
+}
+
+/** A path as JavaScript writes it: `items[2].name`. */
+export function formatPath(keys: Key[], root = ""): string {
+  let path = root;
+  for (const key of keys) {
+    const step = typeof key === "string" ? shorten(key, LONGEST_KEY) : key;
+    path += /^[A-Za-z_$][\w$]*$/.test(`${step}`) ? `${path && "."}${step}` : `[${JSON.stringify(step)}]`;
+  }
+  return shorten(path, LONGEST_PATH);
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Reads a key such as `constructor`, which every object also inherits. */
+export function own(object: object, key: string): unknown {
+  return Object.hasOwn(object, key) ? (object as Record<string, unknown>)[key] : undefined;
+}

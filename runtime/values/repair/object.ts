@@ -1,0 +1,66 @@
+import { nearest } from "../nearest.ts";
+import { isObject, own, shorten } from "../path.ts";
+import { didYouMean } from "./scalar.ts";
+import { MOST_PROBLEMS, type Rule, type RuleRef, refuse, report, ruleOf, unquote, visit, type Walk } from "./walk.ts";
+
+type Rules = Record<string, RuleRef>;
+
+/** Keys that hosts add to a tool's arguments for their own use. */
+const HOST_KEYS = ["wait_for_previous", "toolCallId", "sessionId", "chatInput", "_meta", "_sessionID"];
+const HOST_KEYS_BESIDE_ACTION = ["toolCallId", "sessionId", "chatInput"];
+const LONGEST_KEY_LIST = 400;
+
+/** `other` gives the rule that an index signature has for a key; `keysHint` says what such keys look like. */
+export function objectRule(
+  required: Rules,
+  optional: Rules = {},
+  other?: (key: string) => RuleRef | undefined,
+  keysHint?: string,
+): Rule {
+  const declared = { ...required, ...optional };
+  const names = Object.keys(declared);
+  const known = shorten(names.join(", "), LONGEST_KEY_LIST);
+  const expected = known ? `an object with the keys ${known}` : "an object";
+
+  function isDropped(key: string, object: object, walk: Walk): boolean {
+    if (walk.mode === "value" || walk.path.length > 0) return false;
+    if (names.length === 0 && !other && walk.mode === "arguments") return true;
+    return key === "action" ? HOST_KEYS_BESIDE_ACTION.some((name) => name in object) : HOST_KEYS.includes(key);
+  }
+
+  function repair(json: unknown, walk: Walk): unknown {
+    const object = unquote(json, walk);
+    if (!isObject(object)) return refuse(expected, json, walk);
+    const entries: [string, unknown][] = [];
+    const misspelt: (string | undefined)[] = [];
+    for (const key of Object.keys(object)) {
+      if (walk.problems.length >= MOST_PROBLEMS) return object;
+      const value = object[key];
+      const rule = (own(declared, key) as RuleRef | undefined) ?? other?.(key);
+      if (!rule) {
+        const meant = nearest(
+          key,
+          names.filter((name) => !Object.hasOwn(object, name)),
+        );
+        if (meant === undefined && isDropped(key, object, walk)) continue;
+        misspelt.push(meant);
+        report(
+          `unknown key. ${didYouMean(meant) || keysHint || (known ? `The keys are ${known}.` : "None is allowed here.")}`,
+          walk,
+          key,
+        );
+      } else if (value !== null || !Object.hasOwn(optional, key) || ruleOf(rule, walk).glance(null)) {
+        entries.push([key, visit(rule, value, key, walk)]);
+      } else if (walk.mode === "destructiveArguments") {
+        report(`expected ${ruleOf(rule, walk).expected}, got null. Leave the key out if you mean no value.`, walk, key);
+      }
+    }
+    for (const [name, rule] of Object.entries(required)) {
+      if (Object.hasOwn(object, name) || misspelt.includes(name)) continue;
+      report(`missing; expected ${ruleOf(rule, walk).expected}.`, walk, name);
+    }
+    return Object.fromEntries(entries);
+  }
+
+  return { expected, required, optional, glance: isObject, repair };
+}

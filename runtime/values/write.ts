@@ -1,0 +1,121 @@
+// What compiled serializers share. Each appends to the text so far, which V8 flattens faster than nested pieces.
+
+import { BrokenValue, type Outcome } from "./contract.ts";
+import { DEEPEST, formatPath, isObject, type Key } from "./path.ts";
+
+/** Appends a value's JSON to `out`. `key` is where the value stands in its parent, for errors. */
+export type Writer = (out: string, value: never, key?: Key, trail?: Trail) => string;
+
+/** The values being written around this one, each followed by its writer. */
+export type Trail = unknown[];
+
+/** Ends a value that repeats its parts without end, long before memory does. */
+const LONGEST_NESTED_TEXT = 2 ** 27;
+const NEEDS_ESCAPES = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
+
+/** Collects its path on the way out, so that a sound value pays nothing for it. */
+class Fault {
+  readonly keys: Key[] = [];
+  readonly problem: string;
+
+  constructor(problem: string) {
+    this.problem = problem;
+  }
+}
+
+export function within(error: unknown, key?: Key): never {
+  if (error instanceof Fault && key !== undefined) error.keys.unshift(key);
+  throw error;
+}
+
+export function fault(problem: string, key?: Key): never {
+  return within(new Fault(problem), key);
+}
+
+/** Names what came by its kind alone, since the message may go to any client. */
+export function mismatch(value: unknown, expected: string, key?: Key): never {
+  const named = value == null || (typeof value === "number" && !Number.isFinite(value));
+  const kind = Array.isArray(value) ? "array" : typeof value;
+  const found = named ? value : `${/^[ao]/.test(kind) ? "an" : "a"} ${kind}`;
+  return fault(`should be ${expected}, but is ${value === undefined ? "missing" : found}`, key);
+}
+
+/** For a type that asks more of a value than its kind. */
+export function misfit(value: unknown, expected: string, key?: Key): never {
+  return value == null ? mismatch(value, expected, key) : fault(`is not ${expected}`, key);
+}
+
+export function expectObject(value: unknown): void {
+  if (!isObject(value)) mismatch(value, "an object");
+}
+
+export function scalarText(value: unknown): string {
+  return typeof value === "string" ? `"${stringText(value)}"` : `${value ?? null}`;
+}
+
+/** A string's JSON, without the quotes. */
+export function stringText(value: unknown, key?: Key): string {
+  if (typeof value !== "string") mismatch(value, "a string", key);
+  return NEEDS_ESCAPES.test(value) ? JSON.stringify(value).slice(1, -1) : value;
+}
+
+export function numberText(value: unknown, key?: Key): string {
+  return Number.isFinite(value) ? `${value as number}` : mismatch(value, "a number", key);
+}
+
+export function asBoolean(value: unknown, key?: Key): boolean {
+  return typeof value === "boolean" ? value : mismatch(value, "true or false", key);
+}
+
+export function dateText(value: unknown, key?: Key): string {
+  if (!(value instanceof Date)) mismatch(value, "a Date", key);
+  return Number.isNaN(value.getTime()) ? fault("is an invalid Date", key) : value.toISOString();
+}
+
+/** Guards a value that may contain its own type. The writer calls `leave` when it is done. */
+export function enter(trail: Trail, value: unknown, writer: Writer, out: string): void {
+  for (let at = trail.indexOf(value); at >= 0; at = trail.indexOf(value, at + 1)) {
+    if (trail[at + 1] === writer) fault("contains itself (a cycle)");
+  }
+  if (trail.push(value, writer) > 2 * DEEPEST) fault(`is nested more than ${DEEPEST} levels deep`);
+  if (out.length > LONGEST_NESTED_TEXT) fault("is too large to send");
+}
+
+export function leave(trail: Trail): void {
+  trail.pop();
+  trail.pop();
+}
+
+export function serialize(write: Writer, value: unknown, root = "result"): string {
+  try {
+    return write("", value as never);
+  } catch (error) {
+    if (error instanceof Fault) throw new BrokenValue(`${formatPath(error.keys, root)} ${error.problem}`);
+    throw error instanceof RangeError && /string length/i.test(error.message)
+      ? new BrokenValue(`${root} is too large to send`)
+      : error;
+  }
+}
+
+const textBlock = (text: string): string => `"content":[{"type":"text","text":${JSON.stringify(text)}}]`;
+
+export function presentText(value: unknown): Outcome {
+  if (typeof value !== "string") serialize(() => stringText(value), value);
+  return { members: textBlock(value as string) };
+}
+
+export function presentNothing(): Outcome {
+  return { members: '"content":[]' };
+}
+
+export function presentJson(structured: string): Outcome {
+  return { members: textBlock(structured), structured };
+}
+
+export function presentObject(write: Writer, value: unknown): Outcome {
+  return presentJson(serialize(write, value));
+}
+
+export function presentWrapped(write: Writer, value: unknown): Outcome {
+  return presentJson(`{"result":${serialize(write, value)}}`);
+}

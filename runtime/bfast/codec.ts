@@ -1,10 +1,10 @@
+import { BrokenValue } from "../values/contract.ts";
 import { BfastError } from "./errors.ts";
 import { KeyTable } from "./key-table.ts";
+import { writePacket } from "./packet.ts";
 import { readPacket } from "./reader.ts";
 import { unwrap } from "./unwrap.ts";
-import { Unwritable } from "./unwritable.ts";
 import { writeUnknown } from "./write-unknown.ts";
-import { Writer } from "./writer.ts";
 
 export interface EncodeOptions {
   /** Whether to compress with LZ4, where that makes the packet smaller. Default `true`. */
@@ -21,12 +21,11 @@ export interface DecodeOptions {
  * @throws {BfastError} naming the path to a value that the format cannot hold.
  */
 export function encode(value: unknown, options: EncodeOptions = {}): Uint8Array<ArrayBuffer> {
-  const writer = new Writer(new KeyTable());
+  const recipe = { write: writeUnknown, keys: new KeyTable(), compress: options.compress ?? true };
   try {
-    writeUnknown(writer, value, 1);
-    return writer.finish(options.compress ?? true);
+    return writePacket(recipe, value, "value").bytes;
   } catch (error) {
-    throw error instanceof Unwritable ? new BfastError(`${error.describe("value")}.`) : error;
+    throw error instanceof BrokenValue ? new BfastError(error.message) : error;
   }
 }
 

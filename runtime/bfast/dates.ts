@@ -1,7 +1,7 @@
 // Dates go digit by digit, since `toISOString` and `Date.parse` would take most of the time of a table with dates.
 
+import { fault } from "../values/write.ts";
 import { corrupt } from "./errors.ts";
-import { Unwritable } from "./unwritable.ts";
 
 const ZERO = 0x30;
 const MINUS = 0x2d;
@@ -22,8 +22,8 @@ export const DATE_TIME_BYTES = 29;
 
 export function writeDateTime(date: Date, bytes: Uint8Array, at: number): void {
   const year = date.getUTCFullYear();
-  if (Number.isNaN(year)) throw new Unwritable("is an invalid Date");
-  if (year < 1 || year > 9999) throw new Unwritable("is a Date outside B-FAST's years 1 to 9999");
+  if (Number.isNaN(year)) fault("is an invalid Date");
+  if (year < 1 || year > 9999) fault("is a Date outside B-FAST's years 1 to 9999");
   for (let i = 0; i < DATE_TIME_BYTES; i++) bytes[at + i] = LAYOUT.charCodeAt(i);
   writeDigits(year, bytes, at + 3);
   writeDigits(date.getUTCMonth() + 1, bytes, at + 6);

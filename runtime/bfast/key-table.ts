@@ -1,5 +1,5 @@
+import { fault } from "../values/write.ts";
 import { HEADER_BYTES, MAGIC, MAX_KEY_BYTES, MAX_TABLE_ENTRIES, OBJECT_END, VERSION } from "./format.ts";
-import { Unwritable } from "./unwritable.ts";
 import { utf8Encoder } from "./utf8.ts";
 
 /** Numbers the object keys of a packet, and writes its header. */
@@ -36,10 +36,10 @@ export class KeyTable {
 
   #add(key: string): number {
     const entry = utf8Encoder.encode(key.slice(0, MAX_KEY_BYTES + 1));
-    if (entry.length > MAX_KEY_BYTES) throw new Unwritable(`has a name past B-FAST's limit of ${MAX_KEY_BYTES} bytes`);
+    if (entry.length > MAX_KEY_BYTES) fault(`has a name past B-FAST's limit of ${MAX_KEY_BYTES} bytes`);
     // Readers take an index whose first byte is 7f for the end of the object, so an unused entry fills each.
     if ((this.#count & 0xff) === OBJECT_END) this.#append(new Uint8Array(0));
-    if (this.#count === MAX_TABLE_ENTRIES) throw new Unwritable("is past B-FAST's limit of 65,279 distinct keys");
+    if (this.#count === MAX_TABLE_ENTRIES) fault("is past B-FAST's limit of 65,279 distinct keys");
     this.#indexes.set(key, this.#count);
     this.#append(entry);
     return this.#count - 1;

@@ -1,3 +1,4 @@
+import { fromBase64, isBase64 } from "../values/base64.ts";
 import { type DecodeOptions, decode } from "./codec.ts";
 import { BfastError } from "./errors.ts";
 import { MIME_TYPE } from "./format.ts";
@@ -21,13 +22,11 @@ interface Part {
  */
 export function decodeMcpResource<T = unknown>(source: unknown, options?: DecodeOptions): T {
   const blob = typeof source === "string" ? source : findBlob(source as Part | undefined);
-  let bytes: Uint8Array;
   try {
-    bytes = Uint8Array.from(atob(blob), (character) => character.charCodeAt(0));
-  } catch {
-    throw new BfastError("The B-FAST blob is not base64.");
+    return decode<T>(fromBase64(blob), options);
+  } catch (error) {
+    throw isBase64(blob) ? error : new BfastError("The B-FAST blob is cut short, or is not base64.");
   }
-  return decode<T>(bytes, options);
 }
 
 function findBlob(source: Part | undefined): string {

@@ -13,3 +13,9 @@ export function decodeUtf8(bytes: Uint8Array, start: number, end: number): strin
     throw corrupt(`the text at byte ${start} is not UTF-8`);
   }
 }
+
+export function countCodePoints(utf8: Uint8Array): number {
+  let count = 0;
+  for (let at = 0; at < utf8.length; at++) if (((utf8[at] as number) & 0xc0) !== 0x80) count++;
+  return count;
+}

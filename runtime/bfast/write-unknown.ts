@@ -1,22 +1,16 @@
 // Writes a value that has no declared type, by what it is.
 
-import { MAX_DEPTH } from "./format.ts";
-import { Unwritable, within } from "./unwritable.ts";
+import { fault, within } from "../values/write.ts";
 import type { Writer } from "./writer.ts";
 
-export function tooDeep(): Unwritable {
-  return new Unwritable(`is part of a cycle, or nested past B-FAST's limit of ${MAX_DEPTH} levels`);
-}
-
 export function writeUnknown(writer: Writer, value: unknown, depth: number): void {
-  if (depth > MAX_DEPTH) throw tooDeep();
   if (typeof value === "string") writer.string(value);
   else if (typeof value === "number") writer.number(value);
   else if (typeof value === "boolean") writer.boolean(value);
   else if (value === null || value === undefined) writer.null();
   else if (typeof value === "object") writeInstance(writer, value, depth, true);
   else if (typeof value === "bigint") writer.bigint(value);
-  else throw new Unwritable(`is a ${typeof value}, which B-FAST cannot hold`);
+  else fault(`is a ${typeof value}, which B-FAST cannot hold`);
 }
 
 function writeInstance(writer: Writer, value: object, depth: number, mayConvert: boolean): void {
@@ -36,7 +30,7 @@ function writeInstance(writer: Writer, value: object, depth: number, mayConvert:
   else if (kind === "Set") writeList(writer, [...(value as Set<unknown>)], depth);
   else if (kind === "Map") writeMap(writer, value as Map<unknown, unknown>, depth);
   else if (/^(Promise|Weak\w+|\w*Generator|\w+ Iterator|RegExp|Blob|Number|String|Boolean)$/.test(kind)) {
-    throw new Unwritable(`is a ${kind} object, which B-FAST cannot hold`);
+    fault(`is a ${kind} object, which B-FAST cannot hold`);
   } else writeObject(writer, value as Record<string, unknown>, depth);
 }
 
@@ -53,12 +47,12 @@ function writeView(writer: Writer, view: ArrayBufferView, kind: string, depth: n
 
 function writeList(writer: Writer, items: ArrayLike<unknown>, depth: number): void {
   const count = items.length;
-  writer.list(count);
+  writer.list(count, depth);
   let index = 0;
   try {
     for (; index < count; index++) writeUnknown(writer, items[index], depth + 1);
   } catch (error) {
-    throw within(error, index);
+    within(error, index);
   }
 }
 
@@ -76,17 +70,18 @@ function writeMap(writer: Writer, map: Map<unknown, unknown>, depth: number): vo
 
 export function mapKeyText(map: Map<unknown, unknown>, key: unknown): string {
   if (typeof key === "string") return key;
-  if (typeof key !== "number") throw new Unwritable("is a Map with a key that is neither a string nor a number");
-  if (map.has(String(key))) throw new Unwritable("is a Map with a number and a string that make the same key");
+  if (typeof key !== "number") fault("is a Map with a key that is neither a string nor a number");
+  if (map.has(String(key))) fault("is a Map with a number and a string that make the same key");
   return String(key);
 }
 
 function writeMember(writer: Writer, key: string, value: unknown, depth: number): void {
-  if (value === undefined) return;
+  // As in JSON, an object's methods and undefined keys are left out.
+  if (value === undefined || typeof value === "function" || typeof value === "symbol") return;
   try {
-    writer.key(key);
+    writer.key(key, depth);
     writeUnknown(writer, value, depth + 1);
   } catch (error) {
-    throw within(error, key);
+    within(error, key);
   }
 }

@@ -1,9 +1,9 @@
+import { fault } from "../values/write.ts";
 import { DATE_TIME_BYTES, writeDateTime } from "./dates.ts";
 import * as format from "./format.ts";
 import { KeyTable } from "./key-table.ts";
 import { Scratch, viewOf } from "./scratch.ts";
-import { Unwritable } from "./unwritable.ts";
-import { utf8Encoder } from "./utf8.ts";
+import { countCodePoints, utf8Encoder } from "./utf8.ts";
 import { compressed, stored } from "./wrap.ts";
 
 /** Stops a small value whose shared parts multiply when they are written out. */
@@ -16,7 +16,11 @@ const SMALLEST_COMPRESSED = 257;
 
 const scratch = /* @__PURE__ */ new Scratch();
 
-/** Writes one packet, value by value. */
+function tooDeep(): never {
+  fault(`is part of a cycle, or nested past B-FAST's limit of ${format.MAX_DEPTH} levels`);
+}
+
+/** Writes one packet, value by value. A `depth` is that of the list or object being written, the root's being 1. */
 export class Writer {
   #bytes: Uint8Array<ArrayBuffer>;
   #view: DataView;
@@ -25,6 +29,7 @@ export class Writer {
   #allKeys: KeyTable | undefined;
   /** Given a plain packet with bytes, a float array or a date, some clients return the packet that came before it. */
   #needsWrapping = false;
+  #rootKeys = 0;
 
   constructor(knownKeys: KeyTable) {
     this.#knownKeys = knownKeys;
@@ -57,7 +62,7 @@ export class Writer {
   }
 
   bigint(value: bigint): void {
-    if (BigInt.asIntN(64, value) !== value) throw new Unwritable("is a bigint outside B-FAST's signed 64 bits");
+    if (BigInt.asIntN(64, value) !== value) fault("is a bigint outside B-FAST's signed 64 bits");
     if (value >= 0n && value < 8n) {
       this.number(Number(value));
       return;
@@ -103,7 +108,8 @@ export class Writer {
   }
 
   /** Exactly `count` values must follow. */
-  list(count: number): void {
+  list(count: number, depth: number): void {
+    if (depth >= format.MAX_DEPTH && count > 0) tooDeep();
     this.#counted(format.LIST, count, 0);
   }
 
@@ -116,14 +122,33 @@ export class Writer {
   }
 
   /** A key by its index among the known keys. */
-  knownKey(index: number): void {
+  knownKey(index: number, depth: number): void {
+    if (depth >= format.MAX_DEPTH) tooDeep();
+    if (depth === 1) this.#rootKeys += 1;
     const at = this.#claim(4);
     this.#view.setUint32(at, index, true);
   }
 
-  key(name: string): void {
+  key(name: string, depth: number): void {
     this.#allKeys ??= new KeyTable(this.#knownKeys);
-    this.knownKey(this.#allKeys.indexOf(name));
+    this.knownKey(this.#allKeys.indexOf(name), depth);
+  }
+
+  /** How many items, keys, bytes or code points the value has, if it has a length. Ask before `finish`. */
+  rootLength(): number | undefined {
+    const start = this.#knownKeys.byteLength;
+    switch (this.#bytes[start]) {
+      case format.OBJECT:
+        return this.#rootKeys;
+      case format.STRING:
+        return countCodePoints(this.#bytes.subarray(start + 5, this.#at));
+      case format.LIST:
+      case format.BYTES:
+      case format.FLOAT_ARRAY:
+        return this.#view.getUint32(start + 1, true);
+      default:
+        return undefined;
+    }
   }
 
   /** Returns the packet in memory of its own. The writer is of no use afterwards. */
@@ -189,7 +214,7 @@ export class Writer {
   }
 
   #grow(needed: number): void {
-    if (needed > MAX_PACKET_BYTES) throw new Unwritable("takes the B-FAST packet past its limit of 256 MiB");
+    if (needed > MAX_PACKET_BYTES) fault("takes the B-FAST packet past its limit of 256 MiB");
     const bytes = new Uint8Array(Math.min(Math.max(needed + 4096, this.#bytes.length * 2), MAX_PACKET_BYTES));
     bytes.set(this.#bytes.subarray(0, this.#at));
     this.#bytes = bytes;

@@ -17,6 +17,7 @@ test("any value comes back as it went in", () => {
 
 test.each([
   ["undefined", [undefined, { a: undefined }], [null, {}]],
+  ["a method", { a: 1, b() {} }, { a: 1 }],
   ["a hole", new Array(2), [null, null]],
   ["a Map", new Map().set("a", 1).set(2, new Set([3])), { a: 1, 2: [3] }],
   ["a Buffer", Buffer.from("abc").subarray(1), Uint8Array.of(98, 99)],
@@ -91,16 +92,16 @@ const cycle = { next: {} };
 cycle.next = cycle;
 
 test.each([
-  ["a long key", { a: [{ ["é".repeat(128)]: 1 }] }, /^value\.a\[0\]\["é{40}…"\] .* 255 bytes/],
+  ["a long key", { a: [{ ["é".repeat(128)]: 1 }] }, /^value\.a\[0\]\["é+…é+"\] .* 255 bytes/],
   ["too many keys", manyKeys(65_280), /^value\.k65279 .* 65,279 distinct keys/],
   ["deep nesting", nested(129), /128 levels/],
-  ["a cycle", cycle, /^value(\.next){16}… is part of a cycle/],
+  ["a cycle", cycle, /^value\.next\.next.*….* is part of a cycle/],
   ["a large bigint", { n: 2n ** 63n }, /^value\.n .* 64 bits/],
   ["a large unsigned item", BigUint64Array.of(0n, 2n ** 63n), /^value\[1\] .* 64 bits/],
   ["an invalid date", [new Date(Number.NaN)], /^value\[0\] is an invalid Date/],
   ["the year 0", new Date("0000-12-31T00:00:00Z"), /years 1 to 9999/],
   ["the year 10000", new Date("+010000-01-01T00:00:00Z"), /years 1 to 9999/],
-  ["a function", { "on hit": () => 1 }, /^value\["on hit"\] is a function/],
+  ["a function", { "on hit": [() => 1] }, /^value\["on hit"\]\[0\] is a function/],
   ["a promise", { rows: Promise.resolve([]) }, /^value\.rows is a Promise/],
   ["a Map with object keys", new Map([[{}, 1]]), /neither a string nor a number/],
   ["a Map whose keys collide", new Map().set(1, "a").set("1", "b"), /the same key/],

@@ -1,0 +1,231 @@
+// Writers: functions of (writer, value, depth) that check a value and put its declared keys in a packet.
+
+import type { ObjectShape, Shape } from "../../model.ts";
+import { describeType } from "../schema/describe.ts";
+import { oneOf } from "../schema/plain.ts";
+import { membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { mayBeAbsent } from "../schema/wire.ts";
+import { byKey, byPosition, Emitter, isAmong } from "../values/emitter.ts";
+import type { TypeGraph } from "../values/graph.ts";
+import type { ValueCompiler } from "../values/index.ts";
+import { type GeneratedModule, literal } from "../values/module.ts";
+import { lengthTest, type Predicates, tupleItems } from "../values/predicates.ts";
+import { caseLabels, findTag } from "../values/unions.ts";
+import { expectedValue } from "./expected.ts";
+
+/** What the writers of all encoders in one module share. */
+export interface Workshop {
+  module: GeneratedModule;
+  graph: TypeGraph;
+  predicates: Predicates;
+  values: ValueCompiler;
+}
+
+const PRIMITIVES = new Set(["string", "number", "boolean", "null", "undefined", "literal"]);
+
+/** The writers of one encoder, whose key indexes are written into them. */
+export class PacketWriters extends Emitter {
+  private readonly predicates: Predicates;
+  private readonly values: ValueCompiler;
+  private readonly role: string;
+  private readonly knownKeys: Map<string, number>;
+
+  constructor({ module, graph, predicates, values }: Workshop, encoder: string, knownKeys: Map<string, number>) {
+    super(module, graph);
+    this.predicates = predicates;
+    this.values = values;
+    this.role = `${encoder}Part`;
+    this.knownKeys = knownKeys;
+  }
+
+  writer(shape: Shape): string {
+    const target = resolve(shape, this.types);
+    if (target.kind === "raw") return this.writer(target.declared);
+    if (target.kind === "unknown") return "writeUnknown";
+    return this.define(this.role, target, "writer, value, depth", () => this.bodyOf(target));
+  }
+
+  private bodyOf(shape: Shape): string {
+    switch (shape.kind) {
+      case "object":
+        return this.object(shape);
+      case "array":
+      case "set":
+      case "tuple":
+        return this.list(shape);
+      case "typedArray":
+        return this.typedArray(shape);
+      case "map":
+        return this.map(shape);
+      case "toJSON":
+        return `${this.expectClass(shape)}\n${this.writer(shape.returns)}(writer, value.toJSON(), depth);`;
+      case "union":
+        return this.union(shape);
+      case "undefined":
+        // A function typed `void` may return anything.
+        return "writer.null();";
+      default:
+        return this.leaf(shape, "value") ?? `${this.refuse("misfit", shape, "value")};`;
+    }
+  }
+
+  /** Statements that write a part of a container, which is in the variable `item`. */
+  private item(shape: Shape): string {
+    return this.leaf(resolve(shape, this.types), "item") ?? `${this.writer(shape)}(writer, item, depth + 1);`;
+  }
+
+  /** Statements that write a value in line, if it has no parts. */
+  private leaf(shape: Shape, value: string): string | undefined {
+    const write = writeLeaf(shape, value);
+    if (!write) return undefined;
+    const expected = expectedValue(shape, this.types);
+    const isBare = expected === `a ${shape.kind}` || shape.kind === "boolean";
+    const isBareNumber = isBare && shape.kind === "number";
+    const fits = isBareNumber ? `Number.isFinite(${value})` : this.predicates.test(shape, value);
+    return `if (${fits}) ${write};\nelse ${this.refuse(isBare ? "mismatch" : "misfit", shape, value)};`;
+  }
+
+  private object({ properties, indexes }: ObjectShape): string {
+    const members = properties.map((property) => {
+      const index = this.knownKeys.get(property.name);
+      const key = index === undefined ? "writer.key(step, depth);" : `writer.knownKey(${index}, depth);`;
+      const write = `step = ${literal(property.name)};\n${key}\n${this.item(property.shape)}`;
+      const optional = mayBeAbsent(property, this.types, "output");
+      return `item = ${this.read("value", property.name)};\n${optional ? `if (item !== undefined) {\n${write}\n}` : write}`;
+    });
+    if (indexes.length > 0) {
+      const declared = isAmong(properties.map(({ name }) => name));
+      members.push(`for (const name of Object.keys(value)) {
+        const write = ${declared} ? undefined : ${byKey(indexes, (value) => this.writer(value), "undefined")};
+        if (write === undefined || (item = value[name]) === undefined) continue;
+        writer.key((step = name), depth);
+        write(writer, item, depth + 1);
+      }`);
+    }
+    const check = this.module.call("expectObject", "value");
+    return `${check};\nwriter.object();\n${this.withPath(members.join("\n"))}\nwriter.endObject();`;
+  }
+
+  private list(shape: ShapeOf<"array" | "set" | "tuple">): string {
+    const items = shape.kind === "set" ? "[...value]" : shape.kind === "tuple" ? tupleItems(shape, "value") : "value";
+    const write =
+      shape.kind === "tuple"
+        ? `(${byPosition(shape, (item) => this.writer(item))})(writer, item, depth + 1);`
+        : this.item(shape.items);
+    const loop = `for (let index = 0; index < length; index++) {\nconst item = items[(step = index)];\n${write}\n}`;
+    return `${this.expectClass(shape)}
+      const items = ${items}, { length } = items;
+      ${this.expectLength(shape, "length")}
+      writer.list(length, depth);
+      ${this.withPath(loop)}`;
+  }
+
+  /** Copied whole, with any NaN or infinity in it, as every reader keeps those in a float array. */
+  private typedArray(shape: ShapeOf<"typedArray">): string {
+    const write = shape.class.startsWith("Big") ? "writeUnknown(writer, value, depth);" : "writer.floats(value);";
+    return `${this.expectClass(shape)}\n${this.expectLength(shape, "value.length")}\n${write}`;
+  }
+
+  private map(shape: ShapeOf<"map">): string {
+    const expected = literal(`a Map whose keys are each ${describeType(shape.key, this.types)}`);
+    const loop = `for (const [key, item] of value) {
+      step = undefined;
+      if (!(${this.predicates.test(shape.key, "key")})) ${this.module.call("misfit", "value", expected)};
+      writer.key((step = mapKeyText(value, key)), depth);
+      ${this.item(shape.value)}
+    }`;
+    return `${this.expectClass(shape)}\nwriter.object();\n${this.withPath(loop)}\nwriter.endObject();`;
+  }
+
+  private union(shape: Shape): string {
+    const members = this.alternatives(shape);
+    const kindOf = (member: Shape): string => resolve(member, this.types).kind;
+    if (members.some((member) => kindOf(member) === "unknown")) return "writeUnknown(writer, value, depth);";
+
+    const primitives = members.filter((member) => PRIMITIVES.has(kindOf(member)));
+    const branches = [];
+    if (primitives.length > 0) {
+      branches.push(`if (${this.predicates.test(oneOf(primitives), "value")}) writeUnknown(writer, value, depth);`);
+    }
+    // A date or a map is an object too, and may have toJSON(), so the narrower classes go first.
+    const breadth = (member: Shape): number => ["toJSON", "object"].indexOf(kindOf(member));
+    const others = members.filter((member) => !primitives.includes(member)).sort((a, b) => breadth(a) - breadth(b));
+    const tests = others.map((member) => this.predicates.classTest(resolve(member, this.types), "value"));
+    for (const test of new Set(tests)) {
+      branches.push(`if (${test}) {\n${this.choice(others.filter((_, index) => tests[index] === test))}\n}`);
+    }
+    return [...branches, `${this.refuse("misfit", shape, "value")};`].join("\nelse ");
+  }
+
+  private alternatives(shape: Shape): Shape[] {
+    return membersOf(shape, this.types).flatMap((member) => {
+      const target = resolve(member, this.types);
+      return target.kind === "raw" ? this.alternatives(target.declared) : [member];
+    });
+  }
+
+  /** Statements that write a value of one of these members, which are all of one class. */
+  private choice(members: Shape[]): string {
+    const tagged = findTag(members, this.types);
+    if (!tagged) return `${this.overlap(members)};`;
+    const arms = tagged.cases.map((each) => `${caseLabels(each.values)} return ${this.overlap(each.members)};`);
+    const tags = tagged.cases.flatMap((each) => each.values).map((value): Shape => ({ kind: "literal", value }));
+    const tag = this.read("value", tagged.tag);
+    return `switch (${tag}) {\n${arms.join("\n")}\n}\n${this.refuse("misfit", oneOf(tags), tag, literal(tagged.tag))};`;
+  }
+
+  private overlap(members: Shape[]): string {
+    const union = oneOf(members);
+    if (members.length === 1) return `${this.writer(union)}(writer, value, depth)`;
+    const entries = members.map((member) => {
+      const target = resolve(member, this.types);
+      const properties = target.kind === "object" ? target.properties : [];
+      const required = literal(properties.flatMap(({ name, optional }) => (optional ? [] : name)));
+      return `{ fits: values.${this.values.predicate(member)}, write: ${this.writer(member)}, required: ${required} }`;
+    });
+    const overlap = `{ members: [${entries.join(", ")}], project: values.${this.values.projector(union)} }`;
+    return `writeUnion(writer, value, depth, ${this.module.variable(`${this.role}Union`, this.graph.idOf(union))} ??= ${overlap})`;
+  }
+
+  /** Adds the variable `step` to the path of whatever breaks in `body`. */
+  private withPath(body: string): string {
+    return `let step, item;\ntry {\n${body}\n} catch (error) {\n${this.module.call("within", "error", "step")};\n}`;
+  }
+
+  private expectClass(shape: Shape): string {
+    return `if (!(${this.predicates.classTest(shape, "value")})) ${this.refuse("mismatch", shape, "value")};`;
+  }
+
+  private expectLength(shape: ShapeOf<"array" | "set" | "tuple" | "typedArray">, length: string): string {
+    const fits = lengthTest(shape, length);
+    if (!fits) return "";
+    const expected = describeType({ ...shape, uniqueItems: undefined }, this.types);
+    return `if (!(${fits})) ${this.module.call("misfit", "value", literal(expected))};`;
+  }
+
+  private refuse(how: "mismatch" | "misfit", shape: Shape, value: string, key?: string): string {
+    return this.module.call(how, value, literal(expectedValue(shape, this.types)), key);
+  }
+}
+
+/** An expression that writes a value which fits, if its shape has no parts. */
+function writeLeaf(shape: Shape, value: string): string | undefined {
+  switch (shape.kind) {
+    case "string":
+    case "number":
+    case "boolean":
+    case "bigint":
+    case "date":
+      return `writer.${shape.kind}(${value})`;
+    case "literal":
+      return `writer.${typeof shape.value}(${value})`;
+    case "null":
+      return "writer.null()";
+    case "url":
+      return `writer.string(${value}.href)`;
+    case "bytes":
+      return `writer.bytes(${shape.class === "ArrayBuffer" ? `new Uint8Array(${value})` : value})`;
+    default:
+      return undefined;
+  }
+}

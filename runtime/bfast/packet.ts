@@ -1,0 +1,35 @@
+import { serialize } from "../values/write.ts";
+import type { KeyTable } from "./key-table.ts";
+import { Writer } from "./writer.ts";
+
+export type Write = (writer: Writer, value: unknown, depth: number) => void;
+
+export interface Recipe {
+  write: Write;
+  /** The keys that `write` names by index. */
+  keys: KeyTable;
+  compress: boolean;
+}
+
+export interface Packet {
+  bytes: Uint8Array<ArrayBuffer>;
+  /** The length of the value as it was sent, if it has one. */
+  items: number | undefined;
+}
+
+/** Throws `BrokenValue`, with a path that starts at `root`. */
+export function writePacket({ write, keys, compress }: Recipe, value: unknown, root: string): Packet {
+  let packet!: Packet;
+  // Writing under `serialize` gives faults the same paths and words as in JSON.
+  serialize(
+    (noText) => {
+      const writer = new Writer(keys);
+      write(writer, value, 1);
+      packet = { items: writer.rootLength(), bytes: writer.finish(compress) };
+      return noText;
+    },
+    value,
+    root,
+  );
+  return packet;
+}

@@ -23,6 +23,8 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+export const keyCount = (object: object): number => Object.keys(object).length;
+
 /** Reads a key such as `constructor`, which every object also inherits. */
 export function own(object: object, key: string): unknown {
   return Object.hasOwn(object, key) ? (object as Record<string, unknown>)[key] : undefined;

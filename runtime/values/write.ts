@@ -14,22 +14,22 @@ const LONGEST_NESTED_TEXT = 2 ** 27;
 const NEEDS_ESCAPES = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 
 /** Collects its path on the way out, so that a sound value pays nothing for it. */
-class Fault {
-  readonly keys: Key[] = [];
-  readonly problem: string;
-
-  constructor(problem: string) {
-    this.problem = problem;
-  }
+class Fault extends BrokenValue {
+  keys: Key[] = [];
+  problem = "";
 }
 
-export function within(error: unknown, key?: Key): never {
-  if (error instanceof Fault && key !== undefined) error.keys.unshift(key);
+/** Adds a step to the front of a fault's path, and throws it on. */
+export function within(error: unknown, key?: Key, root = "result"): never {
+  if (error instanceof Fault) {
+    if (key !== undefined) error.keys.unshift(key);
+    error.message = `${formatPath(error.keys, root)} ${error.problem}`;
+  }
   throw error;
 }
 
 export function fault(problem: string, key?: Key): never {
-  return within(new Fault(problem), key);
+  return within(Object.assign(new Fault(), { problem }), key);
 }
 
 /** Names what came by its kind alone, since the message may go to any client. */
@@ -86,22 +86,19 @@ export function leave(trail: Trail): void {
   trail.pop();
 }
 
-export function serialize(write: Writer, value: unknown, root = "result"): string {
+export function serialize(write: Writer, value: unknown, root?: string): string {
   try {
     return write("", value as never);
   } catch (error) {
-    if (error instanceof Fault) throw new BrokenValue(`${formatPath(error.keys, root)} ${error.problem}`);
-    throw error instanceof RangeError && /string length/i.test(error.message)
-      ? new BrokenValue(`${root} is too large to send`)
-      : error;
+    return within(error, undefined, root);
   }
 }
 
 const textBlock = (text: string): string => `"content":[{"type":"text","text":${JSON.stringify(text)}}]`;
 
 export function presentText(value: unknown): Outcome {
-  if (typeof value !== "string") serialize(() => stringText(value), value);
-  return { members: textBlock(value as string) };
+  if (typeof value !== "string") mismatch(value, "a string");
+  return { members: textBlock(value) };
 }
 
 export function presentNothing(): Outcome {
@@ -110,10 +107,6 @@ export function presentNothing(): Outcome {
 
 export function presentJson(structured: string): Outcome {
   return { members: textBlock(structured), structured };
-}
-
-export function presentObject(write: Writer, value: unknown): Outcome {
-  return presentJson(serialize(write, value));
 }
 
 export function presentWrapped(write: Writer, value: unknown): Outcome {

@@ -3,7 +3,7 @@
 import { _, Ajv, type KeywordCxt } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 
-/** Gives an expression that is true if the value in the variable `data` fits. */
+/** Gives an expression that is true if the value of `data` fits. It is false for `undefined`. */
 export type Test = (data: string) => string;
 
 /** JSON Schema with one more keyword. `passes` holds what ajv would do slowly, and the calls to other validators. */
@@ -18,6 +18,20 @@ const ERROR =
 const ERROR_COUNTING = /const _errs\d+ = errors;|var valid\d+ = (?:_errs\d+ === errors|true);/g;
 const BODY = /let vErrors = null;let errors = 0;(.*)validate\d+\.errors = vErrors;return errors === 0;\}$/s;
 const LEFTOVER = /(?<![.\w$])(errors|vErrors|(schema|func|pattern)\d+)\b/;
+const REQUIRED = /if\(([^(){}]+) === undefined\)\{return false;\}/g;
+const IF_PRESENT = /if\(([^(){}]+) !== undefined\)/g;
+const INTEGER = '(((typeof data == "0") && (!(data % 1) && !isNaN(data))) && (isFinite(data)))';
+
+/** Drops what is checked twice. Start-up time grows with the size of the code, even of code that has not run. */
+function shortened(body: string): string {
+  const required = new Set([...body.matchAll(REQUIRED)].map(([, member]) => member));
+  return body
+    .replace(REQUIRED, "")
+    .replace(IF_PRESENT, (guard, member) => (required.has(member) ? "" : guard))
+    .replace(INTEGER, "Number.isInteger(data)")
+    .replace('return false;}if((typeof data == "0") && (isFinite(data)))', "return false;}")
+    .replaceAll(" || isNaN(data)", "");
+}
 
 export class AjvCompiler {
   /** The tests of the schema at hand. ajv writes a call in the place of each, which the test's own code replaces. */
@@ -49,12 +63,15 @@ export class AjvCompiler {
     const code = standalone.default(this.ajv, this.ajv.compile(schema));
     this.ajv.removeSchema(schema);
     // Users' text is held aside, where the rewriting cannot touch it.
-    const strings: string[] = [];
-    const skeleton = code.replace(STRING, (text) => `"${strings.push(text) - 1}"`);
+    const strings = ['"number"'];
+    const skeleton = code.replace(
+      STRING,
+      (text) => `"${strings.includes(text) ? strings.indexOf(text) : strings.push(text) - 1}"`,
+    );
     const restore = (part: string): string => part.replace(/"(\d+)"/g, (_, index) => strings[index] as string);
     const body = BODY.exec(skeleton)?.[1]?.replace(ERROR, "return false;").replace(ERROR_COUNTING, "");
     if (body === undefined || LEFTOVER.test(body)) throw new Error("nbmcp does not recognise the code of this ajv");
-    const restored = body.replace(/"\d+"|\btests\[(\d+)\]\(([^()]*)\)/g, (part, index, data) =>
+    const restored = shortened(body).replace(/"\d+"|\btests\[(\d+)\]\(([^()]*)\)/g, (part, index, data) =>
       index === undefined ? restore(part) : `(${this.tests[index]?.(restore(data))})`,
     );
     return `${restored}return true;`;

@@ -7,6 +7,12 @@ type Piece = { text: string } | { test: string; yes: string; no: string } | { co
 export class Appender {
   private readonly statements: string[] = [];
   private pieces: Piece[] = [];
+  private declared: boolean;
+
+  /** `out` is either a parameter that holds the text so far, or a variable to be declared. */
+  constructor(start: "given" | "empty" = "given") {
+    this.declared = start === "given";
+  }
 
   text(text: string): this {
     const last = this.pieces.at(-1);
@@ -31,19 +37,24 @@ export class Appender {
 
   /** Lets another writer append. `call` is given the code for the text so far. */
   through(call: (out: string) => string): this {
-    this.statements.push(`out = ${call(this.takeSum())};`);
+    this.assign(call(this.takeSum()));
     return this;
   }
 
   statement(statement: string): this {
-    if (this.pieces.length > 0) this.statements.push(`out = ${this.takeSum()};`);
+    if (this.pieces.length > 0 || (!this.declared && statement.includes("{"))) this.assign(this.takeSum());
     this.statements.push(statement);
     return this;
   }
 
-  /** All statements, the last of which returns the text. */
-  finish(): string {
-    return [...this.statements, `return ${this.takeSum()};`].join("\n");
+  /** All statements, the last of which returns the text, or what `wrap` makes of it. */
+  finish(wrap = (text: string): string => text): string {
+    return [...this.statements, `return ${wrap(this.takeSum())};`].join("\n");
+  }
+
+  private assign(code: string): void {
+    this.statements.push(`${this.declared ? "" : "let "}out = ${code};`);
+    this.declared = true;
   }
 
   private takeSum(): string {
@@ -52,6 +63,6 @@ export class Appender {
       return "code" in piece ? piece.code : `(${piece.test} ? ${literal(piece.yes)} : ${literal(piece.no)})`;
     });
     this.pieces = [];
-    return ["out", ...terms].join(" + ");
+    return [...(this.declared ? ["out"] : []), ...terms].join(" + ") || '""';
   }
 }

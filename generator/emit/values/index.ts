@@ -1,5 +1,5 @@
 import type { Shape, ToolResult, Types } from "../../model.ts";
-import { resolve } from "../schema/shapes.ts";
+import { membersOf, resolve } from "../schema/shapes.ts";
 import { TypeGraph } from "./graph.ts";
 import { GeneratedModule, literal } from "./module.ts";
 import { Outlines } from "./outlines.ts";
@@ -48,9 +48,21 @@ export class ValueCompiler {
 
   /** An `Accept`. */
   accepter(shape: Shape, mode: AcceptMode): string {
-    const chosen = mode === "arguments" ? undefined : literal(mode);
-    const code = this.module.call("accept", "value", this.validators.check(shape), this.rules.rule(shape), chosen);
-    return this.entry("accept", code);
+    const { module, validators } = this;
+    const target = resolve(shape, this.graph.types);
+    const accept = module.define("accept", `${this.graph.idOf(target)} ${mode}`, "value", () => {
+      const check = validators.check(target);
+      const fits = `if (${check}(value)) return value;`;
+      const repair = module.call(
+        "repair",
+        "value",
+        check,
+        this.rules.ruleOf(target),
+        mode === "arguments" ? undefined : literal(mode),
+      );
+      return `${validators.mayOverflow(target) ? `try { ${fits} } catch {}` : fits}\nreturn ${repair};`;
+    });
+    return module.export(accept);
   }
 
   /** A `Revive`, unless JSON already is the type. */
@@ -69,14 +81,14 @@ export class ValueCompiler {
     const { module } = this;
     switch (result.kind) {
       case "object":
-      case "wrapped": {
-        const present = result.kind === "object" ? "presentObject" : "presentWrapped";
-        return this.entry("present", module.call(present, this.writers.writer(result.shape), "value"));
-      }
+        return module.export(this.writers.presenter(result.shape));
+      case "wrapped":
+        return this.entry("present", module.call("presentWrapped", this.writers.writer(result.shape), "value"));
       case "content": {
         if (!result.otherwise) return module.export(module.runtime("presentContent"));
-        const { kind } = resolve(result.otherwise, this.graph.types);
-        const otherwise = this.presenter({ kind: kind === "object" ? "object" : "wrapped", shape: result.otherwise });
+        const { types } = this.graph;
+        const isObject = membersOf(result.otherwise, types).every((member) => resolve(member, types).kind === "object");
+        const otherwise = this.presenter({ kind: isObject ? "object" : "wrapped", shape: result.otherwise });
         return this.entry("present", module.call("presentContentOr", otherwise, "value"));
       }
       case "stream":

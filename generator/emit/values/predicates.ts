@@ -87,7 +87,8 @@ export class Predicates extends Emitter {
       case "undefined":
         return `${value} === undefined`;
       case "union":
-        return "false";
+      case "unknown":
+        return String(shape.kind === "unknown");
       case "date":
         return `(${this.classTest(shape, value)} && !Number.isNaN(${value}.getTime()))`;
       case "bigint":

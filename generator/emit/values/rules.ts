@@ -24,7 +24,8 @@ export class Rules extends Emitter {
     return this.define("rule", shape, "", (target) => `return ${this.ruleOf(target)};`);
   }
 
-  private ruleOf(target: Shape): string {
+  /** An expression that makes the rule. */
+  ruleOf(target: Shape): string {
     const shape = wireShape(target, this.types, "input");
     switch (shape.kind) {
       case "object":

@@ -1,6 +1,6 @@
 // Validators: functions that say whether JSON fits a type, and nothing of why not.
 
-import type { ObjectShape, Shape } from "../../model.ts";
+import type { ObjectShape, Property, Shape } from "../../model.ts";
 import { oneOf } from "../schema/plain.ts";
 import { literalsOf, present, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { bigintRange, lengthBounds, wireShape } from "../schema/wire.ts";
@@ -23,6 +23,11 @@ export class Validators extends Emitter {
       (part.kind === "object" && part.properties.some(({ name, optional }) => optional && isInherited(name))),
   );
 
+  /** Whether a check may overflow the stack of a regular expression, given megabytes of text. */
+  readonly mayOverflow = this.graph.reaches(
+    (part) => part.kind === "raw" || (part.kind === "string" && (part.patterns ?? part.format) !== undefined),
+  );
+
   check(shape: Shape): string {
     const check = this.define("check", shape, "data", (target) => this.bodyOf(target));
     const target = resolve(shape, this.types);
@@ -34,7 +39,8 @@ export class Validators extends Emitter {
   /** An expression for whether `data` fits. */
   test(shape: Shape, data: string): string {
     const target = resolve(shape, this.types);
-    if (target.kind === "unknown" || target.kind === "never") return String(target.kind === "unknown");
+    if (target.kind === "never") return "false";
+    if (target.kind === "unknown") return `${data} !== undefined`;
     if (target.kind === "null" || target.kind === "undefined") return `${data} === null`;
     if (target.kind === "literal") return `${data} === ${literal(target.value)}`;
     const { type, ...others } = target.kind === "string" || target.kind === "boolean" ? this.schemaOf(target) : {};
@@ -84,7 +90,7 @@ export class Validators extends Emitter {
       case "tuple":
         return this.listSchema(shape);
       case "raw": {
-        const validates: Test = (data) => `${this.raw(shape)}(${data})`;
+        const validates: Test = (data) => `${data} !== undefined && ${this.raw(shape)}(${data})`;
         // A reviver can work only on what fits the declared type.
         return {
           passes: [validates, ...(this.needsRevival(shape) ? [(data: string) => this.test(shape.declared, data)] : [])],
@@ -121,31 +127,41 @@ export class Validators extends Emitter {
     }
     if (shape.uniqueItems) passes.push((data) => this.module.call("areDistinct", data));
     const items =
-      shape.kind === "tuple" || this.test(shape.items, "item") === "true" ? undefined : this.child(shape.items);
+      shape.kind === "tuple" || resolve(shape.items, this.types).kind === "unknown"
+        ? undefined
+        : this.child(shape.items);
     return present<unknown>({ type: "array", ...lengthBounds(shape), items, passes });
   }
 
   private objectBody({ properties, indexes }: ObjectShape): string {
     // ajv skips `__proto__`, and finds the likes of `constructor` on every object unless all keys are read slowly.
     const usual = properties.filter(({ name }) => !isInherited(name));
-    const passes = properties
-      .filter(({ name }) => isInherited(name))
-      .map(
-        ({ name, shape, optional }): Test =>
-          (data) => {
-            const value = this.read(data, name);
-            return `${value} === undefined ? ${optional} : ${this.test(shape, value)}`;
-          },
-      );
+    const passes = properties.filter(({ name }) => isInherited(name)).map((property) => this.ownTest(property));
+    if (indexes.length === 0) passes.push((data) => this.keyCountTest(properties, data));
     const body = this.ajv.bodyOf({
       type: "object",
       required: usual.filter(({ optional }) => !optional).map(({ name }) => name),
       properties: Object.fromEntries(usual.map(({ name, shape }) => [name, this.child(shape)])),
       passes,
     });
-    const allowed = `${isAmong(properties.map(({ name }) => name))} || (${byKey(indexes, (value) => this.test(value, "data[name]"), "false")})`;
-    const otherKeys = `for (const name in data) if (!(${allowed}) && Object.hasOwn(data, name)) return false;`;
+    if (indexes.length === 0) return body;
+    const fits = byKey(indexes, (value) => this.test(value, "data[name]"), "false");
+    const allowed = `${isAmong(properties.map(({ name }) => name))} || (${fits})`;
+    const otherKeys = `for (const name of Object.keys(data)) if (!(${allowed})) return false;`;
     return body.replace(/return true;$/, () => `\n${otherKeys}\nreturn true;`);
+  }
+
+  private ownTest({ name, shape, optional }: Property): Test {
+    return (data) =>
+      `${this.read(data, name)} === undefined ? ${optional} : ${this.test(shape, this.read(data, name))}`;
+  }
+
+  /** Once the declared keys are checked, there is no other key if they add up to all. */
+  private keyCountTest(properties: Property[], data: string): string {
+    const given = properties.flatMap(({ name, optional }) =>
+      optional ? `(${this.read(data, name)} !== undefined)` : [],
+    );
+    return `${this.module.call("keyCount", data)} === ${[properties.length - given.length, ...given].join(" + ")}`;
   }
 
   private unionBody(shape: ShapeOf<"union">): string {

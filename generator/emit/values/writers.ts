@@ -41,6 +41,17 @@ export class Writers extends Emitter {
     return this.define("write", target, parameters, (_, name) => this.bodyOf(target, name));
   }
 
+  /** A `Present` for an object. Nearly every tool has its own, so where it can it is one function. */
+  presenter(shape: Shape): string {
+    return this.define("present", shape, "value", (target) => {
+      const present = (json: string): string => this.module.call("presentJson", json);
+      if (target.kind === "object" && !this.graph.isUnbounded(target)) {
+        return this.appendObject(new Appender("empty"), target, "value").finish(present);
+      }
+      return `return ${present(this.module.call("serialize", this.writer(target), "value"))};`;
+    });
+  }
+
   private written(shape: Shape, out: string, value: string, key?: string): string {
     return call(this.writer(shape), out, value, key, this.graph.isUnbounded(shape) ? "trail" : undefined);
   }

@@ -36,6 +36,7 @@ export function objectRule(
     for (const key of Object.keys(object)) {
       if (walk.problems.length >= MOST_PROBLEMS) return object;
       const value = object[key];
+      if (value === undefined) continue;
       const rule = (own(declared, key) as RuleRef | undefined) ?? other?.(key);
       if (!rule) {
         const meant = nearest(
@@ -56,7 +57,7 @@ export function objectRule(
       }
     }
     for (const [name, rule] of Object.entries(required)) {
-      if (Object.hasOwn(object, name) || misspelt.includes(name)) continue;
+      if (own(object, name) !== undefined || misspelt.includes(name)) continue;
       report(`missing; expected ${ruleOf(rule, walk).expected}.`, walk, name);
     }
     return Object.fromEntries(entries);

@@ -35,14 +35,14 @@ export interface Walk {
 export const MOST_PROBLEMS = 8;
 const LONGEST_QUOTE = 80;
 
-export function accept(json: unknown, check: Check, rule: RuleRef, mode: Mode = "arguments"): unknown {
+/** For JSON that `check` has refused: a repaired copy that it accepts, or a `Refusal`. */
+export function repair(json: unknown, check: Check, rule: Rule, mode: Mode = "arguments"): unknown {
   try {
-    if (check(json)) return json;
     const walk: Walk = { mode, path: [], problems: [], rules: new Map(), parseable: 2 ** 26 };
-    const repaired = ruleOf(rule, walk).repair(json, walk);
+    const repaired = rule.repair(json, walk);
     if (walk.problems.length === 0) {
       if (check(repaired)) return repaired;
-      refuse(ruleOf(rule, walk).expected, json, walk);
+      refuse(rule.expected, json, walk);
     }
     return new Refusal(walk.problems.join("\n"));
   } catch (error) {

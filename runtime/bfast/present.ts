@@ -2,10 +2,12 @@
 
 import { fromBase64, toBase64 } from "../values/base64.ts";
 import type { Outcome } from "../values/contract.ts";
+import { within } from "../values/write.ts";
 import { decode } from "./codec.ts";
 import { createEncoder, type Encoder } from "./compiled.ts";
 import { MIME_TYPE } from "./format.ts";
 import { writeUnknown } from "./write-unknown.ts";
+import type { Writer } from "./writer.ts";
 
 export function presentBfastTool(toolName: string, value: unknown, encode: Encoder): Outcome {
   const { bytes, items } = encode.packet(value);
@@ -28,8 +30,20 @@ export function serializeBfastChunk(value: unknown, encode: Encoder): string {
 
 /** One packet with the list of all chunks, given the texts from `serializeBfastChunk`. */
 export function presentBfastChunks(toolName: string, chunks: string[], compress = true): Outcome {
-  const values = chunks.map((chunk) => decode(fromBase64(chunk.slice(1, -1)), { maxBytes: Number.POSITIVE_INFINITY }));
-  return presentBfastTool(toolName, values, createEncoder([], writeUnknown, compress));
+  return presentBfastTool(toolName, chunks, createEncoder([], writeChunks, compress));
+}
+
+/** Unpacks one chunk at a time, since together they may be hundreds of times the size of their texts. */
+function writeChunks(writer: Writer, chunks: unknown, depth: number): void {
+  const texts = chunks as string[];
+  writer.list(texts.length, depth);
+  for (const [index, text] of texts.entries()) {
+    try {
+      writeUnknown(writer, decode(fromBase64(text.slice(1, -1)), { maxBytes: Number.POSITIVE_INFINITY }), depth + 1);
+    } catch (error) {
+      within(error, index);
+    }
+  }
 }
 
 function resourceJson(uri: string, packet: Uint8Array): string {

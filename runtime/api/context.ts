@@ -66,7 +66,7 @@ export interface Context {
   /** Asks the user to fill in a form, which the build compiles from `T`. */
   elicit<T extends object>(message: string, options?: QuestionOptions): Promise<Elicited<T>>;
   /** True only if the user says yes to this very message. Rejects if the client cannot ask. */
-  confirm(message: string, options?: QuestionOptions): Promise<boolean>;
+  confirm(message: string): Promise<boolean>;
   /** Asks the client's model. A string is one message from the user. */
   sample(request: string | SampleRequest, options?: QuestionOptions): Promise<Sample>;
   /** The folders that the client works in. */

@@ -1,0 +1,70 @@
+// The questions of Context: what is sent, and what the function gets from the answer.
+
+import type { ClientCapability, Elicited, QuestionOptions, Root, Sample, SampleRequest } from "../api/context.ts";
+import { ToolError } from "../api/errors.ts";
+import { type Accept, Refusal, type Revive } from "../values/contract.ts";
+import type { Call, JsonRecord } from "./call.ts";
+import { hash } from "./hash.ts";
+import { serializeContent } from "./prompt.ts";
+
+/** The `T` of one `elicit<T>`. */
+export interface Form {
+  schema: JsonRecord;
+  accept: Accept;
+  revive?: Revive;
+}
+
+const DEFAULT_MAX_TOKENS = 1024;
+
+function ask(call: Call, capability: ClientCapability, params: JsonRecord, key?: string): Promise<JsonRecord> {
+  return call.caller.ask({ capability, params, key: key ?? `${capability}-${hash(JSON.stringify(params))}` });
+}
+
+export async function elicit(
+  call: Call,
+  form: Form | undefined,
+  message: string,
+  options?: QuestionOptions,
+): Promise<Elicited<unknown>> {
+  if (form === undefined) {
+    throw new Error(
+      "This call of elicit() has no compiled form. Call it on a value of type Context, in your own source.",
+    );
+  }
+  const params = { message: String(message), requestedSchema: form.schema };
+  const { action, content } = await ask(call, "elicitation", params, options?.key);
+  if (action !== "accept") return { action: action as "decline" | "cancel" };
+  const accepted = form.accept(content ?? {});
+  if (accepted instanceof Refusal) throw new ToolError(`The answer does not fit the form: ${accepted.message}`);
+  return { action, content: form.revive ? form.revive(accepted) : accepted };
+}
+
+export async function confirm(call: Call, message: string): Promise<boolean> {
+  const requestedSchema = {
+    type: "object",
+    properties: { confirm: { type: "boolean", title: "Confirm" } },
+    required: ["confirm"],
+  };
+  // The key always comes from the message, so that a yes sent ahead cannot apply to another question.
+  const { action, content } = await ask(call, "elicitation", { message: String(message), requestedSchema });
+  return action === "accept" && (content as JsonRecord | undefined)?.confirm === true;
+}
+
+export async function sample(call: Call, request: string | SampleRequest, options?: QuestionOptions): Promise<Sample> {
+  const given: SampleRequest =
+    typeof request === "string" ? { messages: [{ role: "user", content: request }] } : request;
+  const messages = given.messages.map(({ role, content }, index) => ({
+    role,
+    content: JSON.parse(serializeContent(content, `messages[${index}].content`)),
+  }));
+  const params = { ...given, messages, maxTokens: given.maxTokens ?? DEFAULT_MAX_TOKENS };
+  const answer = await ask(call, "sampling", params, options?.key);
+  // Since 2025-11-25 a client may answer with a list of blocks.
+  const blocks = [answer.content].flat() as Sample["content"][];
+  const text = blocks.map((block) => (block.type === "text" ? block.text : "")).join("");
+  return { ...answer, content: blocks[0] ?? { type: "text", text }, text } as Sample;
+}
+
+export async function roots(call: Call, options?: QuestionOptions): Promise<Root[]> {
+  return (await ask(call, "roots", {}, options?.key)).roots as Root[];
+}

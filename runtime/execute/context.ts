@@ -1,0 +1,57 @@
+import type { Context } from "../api/context.ts";
+import { serializeAny } from "../values/index.ts";
+import { confirm, elicit, type Form, roots, sample } from "./asking.ts";
+import type { Call } from "./call.ts";
+import { messageOf } from "./errors.ts";
+import { LOG_LEVELS } from "./log-levels.ts";
+
+/** Members are closures, so that a function can destructure its Context. */
+export function createContext(call: Call, forms: Form[]): Context {
+  let log: Context["log"] | undefined;
+  return {
+    get signal() {
+      return call.signal;
+    },
+    get locals() {
+      return call.locals;
+    },
+    get log() {
+      log ??= createLog(call);
+      return log;
+    },
+    principal: call.principal,
+    meta: call.meta,
+    progress(done, total, message) {
+      call.reportsProgress = true;
+      call.caller.progress(done, total, message);
+    },
+    // The build puts the index of the compiled form ahead of the declared parameters.
+    elicit: ((form: number, message: string, options?: { key?: string }) =>
+      elicit(call, forms[form], message, options)) as unknown as Context["elicit"],
+    confirm: (message) => confirm(call, message),
+    sample: (request, options) => sample(call, request, options),
+    roots: (options) => roots(call, options),
+    can: (capability) => call.caller.can(capability),
+    resourceUpdated: (uri) => call.caller.announce({ uri: String(uri) }),
+    listChanged: (list) => call.caller.announce({ list }),
+  };
+}
+
+function createLog({ caller }: Call): Context["log"] {
+  const log = {} as Context["log"];
+  for (const level of LOG_LEVELS) {
+    log[level] = (data) => {
+      if (caller.wantsLog(level)) caller.log(level, logJson(data));
+    };
+  }
+  return log;
+}
+
+/** Logging must not fail a call, whatever is logged. */
+function logJson(data: unknown): string {
+  try {
+    return serializeAny(data instanceof Error ? messageOf(data) : (data ?? null));
+  } catch (error) {
+    return JSON.stringify(`This log message is not JSON: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,31 @@
+import type { ClientCapability } from "../api/context.ts";
+import { ToolError } from "../api/errors.ts";
+
+/** The client cannot answer the questions that a call has or needs. */
+export class MissingCapability extends ToolError {
+  readonly capabilities: ClientCapability[];
+
+  constructor(capabilities: ClientCapability[]) {
+    super(`This needs a client that supports ${capabilities.join(" and ")}, and this one does not.`);
+    this.capabilities = capabilities;
+  }
+}
+
+/** A call that had begun was ended from outside: a timeout, a dead worker, a shutdown. Any client may see the message. */
+export class Interrupted extends Error {}
+
+export class ResultTooLarge extends Error {}
+
+/** A resource's function returned nothing. */
+export class ResourceNotFound extends Error {}
+
+/** The text of anything that was thrown. */
+export function messageOf(thrown: unknown): string {
+  try {
+    if (typeof thrown !== "object" || thrown === null) return String(thrown);
+    const { message, name } = thrown as Partial<Error>;
+    return String(message || name || "An object with no message was thrown.");
+  } catch {
+    return "A value that cannot be read was thrown.";
+  }
+}

@@ -1,0 +1,63 @@
+import type { Outcome, Serialize } from "../values/contract.ts";
+import { ResultTooLarge } from "./errors.ts";
+import type { Execute } from "./operation.ts";
+import type { Invoke } from "./returning.ts";
+
+/** How long a generator that never waits may keep timers, cancellations and other calls from running. */
+const TURN_MS = 4;
+/** Past this many collected chunks, progress goes out once a turn. */
+const CHUNKS_REPORTED_SINGLY = 100;
+
+/** Runs a generator: its chunks go out as they come if the caller wants that, and are collected otherwise. */
+export function generating(invoke: Invoke, serialize: Serialize, collect: (chunks: string[]) => Outcome): Execute {
+  return async (call) => {
+    const { caller, signal } = call;
+    const isStreamed = caller.wantsChunks;
+    const collected: string[] = [];
+    let collectedLength = 0;
+    let turnEnds = performance.now() + TURN_MS;
+
+    // Leaving the loop by a throw runs the generator's `finally`.
+    for await (const value of (await invoke(call.arguments, call)) as AsyncIterable<unknown>) {
+      signal.throwIfAborted();
+      const chunk = serialize(value);
+      const isTurnOver = performance.now() > turnEnds;
+      if (isStreamed) {
+        const drained = caller.chunk(chunk);
+        call.chunks++;
+        if (drained) await untilAborted(drained, signal);
+      } else {
+        collectedLength += chunk.length + 1;
+        if (collectedLength > call.maxResultBytes) throw new ResultTooLarge();
+        call.chunks = collected.push(chunk);
+        if (!call.reportsProgress && (isTurnOver || call.chunks <= CHUNKS_REPORTED_SINGLY)) {
+          caller.progress(call.chunks);
+        }
+      }
+      if (isTurnOver) {
+        await new Promise((resolve) => setTimeout(resolve));
+        turnEnds = performance.now() + TURN_MS;
+      }
+      signal.throwIfAborted();
+    }
+    const outcome = collect(collected);
+    return isStreamed ? { ...outcome, meta: `"nbmcp/chunks":${call.chunks}` } : outcome;
+  };
+}
+
+export function collectJson(chunks: string[]): Outcome {
+  const structured = `{"result":[${chunks.join(",")}]}`;
+  return { members: `"content":[{"type":"text","text":${JSON.stringify(structured)}}]`, structured };
+}
+
+function untilAborted(pending: Promise<void>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      signal.removeEventListener("abort", finish);
+      resolve();
+    };
+    signal.addEventListener("abort", finish);
+    if (signal.aborted) finish();
+    else pending.then(finish, finish);
+  });
+}

@@ -1,0 +1,63 @@
+import type { CallKind, CallResult, Middleware, Call as PublicCall } from "../api/hooks.ts";
+import { BrokenValue, type Outcome } from "../values/contract.ts";
+import { serializeAny } from "../values/index.ts";
+import type { Call } from "./call.ts";
+import type { Execute } from "./operation.ts";
+
+/** The member that a result of each kind cannot do without. */
+const MAIN_MEMBER: Record<CallKind, string> = {
+  tool: "content",
+  resource: "contents",
+  prompt: "messages",
+  completion: "completion",
+};
+
+/** Wraps `execute` in the middleware, the first outermost. */
+export function withMiddleware(middleware: Middleware[], execute: Execute): Execute {
+  return async (call) => {
+    const view = viewOf(call);
+    const runFrom = async (index: number): Promise<CallResult> => {
+      // A call that was cancelled or timed out while middleware waited must not begin.
+      call.signal.throwIfAborted();
+      const layer = middleware[index];
+      if (layer === undefined) return resultOf(await execute(call));
+      let inner: Promise<CallResult> | undefined;
+      const returned = await layer(view, () => {
+        inner = runFrom(index + 1);
+        // The rejection is seen below, even if the middleware drops the promise.
+        inner.catch(() => {});
+        return inner;
+      });
+      return checked(returned ?? (await inner), call.operation.kind);
+    };
+    return outcomeOf(await runFrom(0));
+  };
+}
+
+function viewOf(call: Call): PublicCall {
+  const { operation, principal, meta, locals, signal } = call;
+  return { kind: operation.kind, name: operation.name, arguments: call.arguments, principal, meta, locals, signal };
+}
+
+function checked(result: unknown, kind: CallKind): CallResult {
+  const member = MAIN_MEMBER[kind];
+  if (typeof (result as CallResult | undefined)?.[member] === "object") return result as CallResult;
+  throw new BrokenValue(`middleware must call next(), throw, or return a result with "${member}"`);
+}
+
+function resultOf({ members, structured, meta, isError }: Outcome): CallResult {
+  const result: CallResult = JSON.parse(`{${members}}`);
+  if (structured !== undefined) result.structuredContent = JSON.parse(structured);
+  if (meta) result._meta = JSON.parse(`{${meta}}`);
+  if (isError) result.isError = true;
+  return result;
+}
+
+function outcomeOf({ structuredContent, _meta, isError, ...rest }: CallResult): Outcome {
+  return {
+    members: serializeAny(rest).slice(1, -1),
+    structured: structuredContent === undefined || isError ? undefined : serializeAny(structuredContent),
+    meta: _meta ? serializeAny({ ..._meta }).slice(1, -1) : undefined,
+    isError: Boolean(isError),
+  };
+}

@@ -1,0 +1,60 @@
+// What the generated modules hand to the runtime.
+
+import type { Authenticate, CallKind, Middleware } from "../api/hooks.ts";
+import type { Accept, Revive } from "../values/contract.ts";
+import type { OperationSpec } from "./operation.ts";
+
+export type ListName = "tools" | "resources" | "resourceTemplates" | "prompts";
+
+export interface List {
+  /** The JSON text of the items, as the newest revision has them. */
+  text: string;
+  /** What each item needs of the caller. Absent if no item needs anything. */
+  scopes?: string[][];
+}
+
+export type UriPart =
+  { kind: "text"; text: string } | { kind: "segment" | "path"; name: string } | { kind: "query"; names: string[] };
+
+export interface ResourceAddress {
+  name: string;
+  uri: string;
+  template?: UriPart[];
+}
+
+/** An environment variable that an `@onStart` function declares. */
+export interface Variable {
+  name: string;
+  optional: boolean;
+  /** The type, in words. */
+  expected: string;
+  description?: string;
+  accept: Accept;
+  revive?: Revive;
+}
+
+/** The part of a server that holds user code. */
+export interface Handlers {
+  /** By key. Each is made on first use, so that start-up does not grow with their number. */
+  operations: Record<CallKind, [key: string, make: () => OperationSpec][]>;
+  onStart: ((configuration: Record<string, unknown>) => unknown)[];
+  onStop: (() => unknown)[];
+  middleware: Middleware[];
+  authenticate: Authenticate | undefined;
+}
+
+/** The part of a server that is known without running user code. */
+export interface Program {
+  name: string;
+  version: string;
+  instructions: string | undefined;
+  /** The `--with` parts in this build. */
+  parts: string[];
+  /** Every scope that an item needs. */
+  scopes: string[];
+  lists: Record<ListName, List>;
+  resources: ResourceAddress[];
+  /** The variables of each `@onStart` function, in order. */
+  configuration: Variable[][];
+  load(): Promise<{ handlers: Handlers }>;
+}

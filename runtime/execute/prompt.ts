@@ -1,0 +1,30 @@
+import { BrokenValue, type Outcome } from "../values/contract.ts";
+import { serializeBlock } from "../values/index.ts";
+import type { Call, JsonRecord } from "./call.ts";
+
+/** Makes the result of a prompt from a string, a message, or a list of either. */
+export function presentPrompt(value: unknown, { operation: { description } }: Call): Outcome {
+  const messages = Array.isArray(value)
+    ? Array.from(value, (message, index) => serializeMessage(message, `result[${index}]`))
+    : [serializeMessage(value, "result")];
+  const head = description === undefined ? "" : `"description":${JSON.stringify(description)},`;
+  return { members: `${head}"messages":[${messages.join(",")}]` };
+}
+
+function serializeMessage(message: unknown, path: string): string {
+  const { role, content } = (
+    typeof message === "string" ? { role: "user", content: message } : (message ?? {})
+  ) as JsonRecord;
+  if (role !== "user" && role !== "assistant") throw new BrokenValue(`${path}.role: expected "user" or "assistant"`);
+  return `{"role":"${role}","content":${serializeContent(content, `${path}.content`)}}`;
+}
+
+/** A message's content, where a string stands for a text block. */
+export function serializeContent(content: unknown, path: string): string {
+  return serializeBlock(typeof content === "string" ? { type: "text", text: content } : content, path);
+}
+
+/** Values go in once, as text: braces in them mean nothing. */
+export function fillTemplate(pieces: (string | { variable: string })[], values: JsonRecord): string {
+  return pieces.map((piece) => (typeof piece === "string" ? piece : values[piece.variable])).join("");
+}

@@ -1,0 +1,47 @@
+import { BrokenValue, type Outcome, type Serialize } from "../values/contract.ts";
+import { serializeAny, toBase64 } from "../values/index.ts";
+import type { Call } from "./call.ts";
+import { ResourceNotFound } from "./errors.ts";
+
+type PresentResource = (value: unknown, uri: string) => Outcome;
+
+/** A function that returns nothing says that there is no such resource. */
+export function orNotFound(present: PresentResource): (value: unknown, call: Call) => Outcome {
+  return (value, call) => {
+    if (value === undefined || value === null) throw new ResourceNotFound();
+    return present(value, call.uri as string);
+  };
+}
+
+export function textResource(mimeType = "text/plain"): PresentResource {
+  return (text, uri) => {
+    if (typeof text !== "string") throw new BrokenValue("result: expected a string");
+    return contents({ uri, mimeType, text });
+  };
+}
+
+export function bytesResource(mimeType = "application/octet-stream"): PresentResource {
+  return (bytes, uri) => {
+    if (!isBytes(bytes)) throw new BrokenValue("result: expected bytes");
+    return contents({ uri, mimeType, blob: toBase64(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes)) });
+  };
+}
+
+export function jsonResource(serialize: Serialize, mimeType = "application/json"): PresentResource {
+  return (value, uri) => contents({ uri, mimeType, text: serialize(value) });
+}
+
+export function dynamicResource(mimeType?: string): PresentResource {
+  return (value, uri) => {
+    if (typeof value === "string") return textResource(mimeType)(value, uri);
+    return (isBytes(value) ? bytesResource(mimeType) : jsonResource(serializeAny, mimeType))(value, uri);
+  };
+}
+
+function isBytes(value: unknown): value is Uint8Array | ArrayBuffer {
+  return value instanceof Uint8Array || value instanceof ArrayBuffer;
+}
+
+function contents(item: Record<string, string>): Outcome {
+  return { members: `"contents":[${JSON.stringify(item)}]` };
+}

@@ -1,0 +1,22 @@
+import type { Outcome } from "../values/contract.ts";
+import type { Call, JsonRecord } from "./call.ts";
+import type { Execute } from "./operation.ts";
+
+/** Calls the user's function with the accepted arguments. */
+export type Invoke = (input: JsonRecord, call: Call) => unknown;
+
+/** Runs a function that returns one value. */
+export function returning(invoke: Invoke, present: (value: unknown, call: Call) => Outcome): Execute {
+  return (call) => {
+    const value = invoke(call.arguments, call);
+    // Query builders are thenables, not promises.
+    return typeof (value as PromiseLike<unknown> | undefined)?.then === "function"
+      ? Promise.resolve(value).then((settled) => present(settled, call))
+      : present(value, call);
+  };
+}
+
+/** Reads an argument whose name every object also inherits, such as `constructor`. */
+export function ownArgument(input: JsonRecord, name: string): unknown {
+  return Object.hasOwn(input, name) ? input[name] : undefined;
+}

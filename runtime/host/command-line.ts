@@ -1,0 +1,45 @@
+import type { Program } from "../execute/program.ts";
+import { nearest } from "../values/index.ts";
+import { SWITCH } from "./flag-values.ts";
+import { FLAGS } from "./flags.ts";
+import { usageError } from "./read-settings.ts";
+
+/** The texts given for each flag. A switch with no value has the text "true". */
+export function readCommandLine(args: string[]): Map<string, string[]> {
+  const given = new Map<string, string[]>();
+  if (args.length === 0) return given;
+  const types = new Map<string, { type: "string" | "boolean"; short?: string }>([
+    ...FLAGS.map(([name, , value]) => [name, { type: value === SWITCH ? "boolean" : "string" }] as const),
+    ["help", { type: "boolean", short: "h" }],
+    ["version", { type: "boolean" }],
+  ]);
+  const { parseArgs } = process.getBuiltinModule("node:util");
+  for (const token of parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true }).tokens) {
+    if (token.kind !== "option") throw usageError(`unexpected argument ${JSON.stringify(args[token.index])}`);
+    const { name, rawName, value } = token;
+    const type = types.get(name)?.type;
+    if (type === undefined) {
+      const meant = nearest(name, [...types.keys()]);
+      throw usageError(`unknown flag ${rawName}${meant ? `; did you mean --${meant}?` : ""}`);
+    }
+    if (type === "string" && (value === undefined || value.startsWith("--")))
+      throw usageError(`${rawName} needs a value`);
+    given.set(name, [...(given.get(name) ?? []), value ?? "true"]);
+  }
+  return given;
+}
+
+export function helpText({ name, version, parts, configuration }: Program): string {
+  const row = (left: string, right: string): string => `  ${left.padEnd(24)} ${right}`;
+  const flags = FLAGS.filter(([, , , , part]) => !part || parts.includes(part));
+  const variables = configuration.flat().map(({ name, optional, expected, description }) => {
+    return row(name, `${expected}${optional ? " (optional)" : ""}${description ? `: ${description}` : ""}`);
+  });
+  return [
+    `${name} ${version}, an MCP server\n\nFlags (each also as NBMCP_<FLAG>):`,
+    ...flags.map(([flag, , { placeholder }, help]) => row(`--${flag} ${placeholder}`, help)),
+    "  --help, --version\n\nEnvironment:",
+    row("NBMCP_TOKEN", "a bearer token that HTTP callers must send (optional)"),
+    ...new Set(variables),
+  ].join("\n");
+}

@@ -1,0 +1,103 @@
+// The life of a server on Node, from its flags to its exit.
+
+import { rateLimit } from "../auth/rate-limit.ts";
+import { readConfiguration, runStartHooks, StartError } from "../execute/lifecycle.ts";
+import type { Program } from "../execute/program.ts";
+import { diagnosticsChannel } from "../observe/diagnostics-channel.ts";
+import { createServer } from "../protocol/core.ts";
+import { isRecord } from "../protocol/json.ts";
+import { LIST_KINDS } from "../protocol/methods/changes.ts";
+import type { Server } from "../protocol/server.ts";
+import type { Host, Part } from "../transports/host.ts";
+import { Site } from "../transports/http/site.ts";
+import { guardPrograms } from "../transports/program-guard.ts";
+import { type Settings, usesStdio } from "../transports/settings.ts";
+import { guardStdout } from "../transports/stdout-guard.ts";
+import { helpText, readCommandLine } from "./command-line.ts";
+import { readSettings, usageError } from "./read-settings.ts";
+import { notice, report } from "./report.ts";
+import { exitAfterFlush, shutDown } from "./shutdown.ts";
+
+/** From the bundler: whether any bundled or external code can start a program. */
+declare const NBMCP_STARTS_PROGRAMS: boolean;
+
+export async function serve(program: Program, parts: Part[]): Promise<void> {
+  let started: Host | undefined;
+  try {
+    const given = readCommandLine(process.argv.slice(2));
+    if (given.has("help") || given.has("version")) {
+      process.stdout.write(`${given.has("help") ? helpText(program) : program.version}\n`);
+      return;
+    }
+    const settings = readSettings(program, given, process.env);
+    const configuration = readConfiguration(program, process.env);
+    guardProcess(program, settings);
+    const { handlers } = await program.load();
+    const host = createHost(createServer(program, handlers, settings, report), settings);
+    for (const part of [rateLimit, diagnosticsChannel, ...parts]) await part(host);
+    await runStartHooks(handlers, configuration);
+    started = host;
+    watchProcess(host);
+    for (const open of host.openers) await open();
+  } catch (error) {
+    if (error instanceof StartError) notice(error.message);
+    else report("the server could not start", error);
+    const exitCode = error instanceof StartError ? error.exitCode : 1;
+    await (started ? shutDown(started, exitCode) : exitAfterFlush(exitCode));
+  }
+}
+
+/** What must hold before any user code loads. */
+function guardProcess(program: Program, settings: Settings): void {
+  if (usesStdio(settings)) {
+    if (!program.parts.includes("stdio"))
+      throw usageError("this server has no stdio: name a transport, or build it with --with stdio");
+    guardStdout();
+    if (NBMCP_STARTS_PROGRAMS) guardPrograms();
+  }
+  // Unheard, this error would be reported to the very stream that has failed, for ever.
+  process.stderr.on("error", () => {});
+  process.on("uncaughtException", (error) => report("uncaught exception", error));
+  process.on("unhandledRejection", (error) => report("unhandled rejection", error));
+  // Until something holds the event loop, an `await` that never ends would look like a clean exit.
+  process.once("beforeExit", () => {
+    notice("the server could not start: a top-level await or an @onStart function never finished");
+    process.exitCode = 1;
+  });
+}
+
+function createHost(server: Server, settings: Settings): Host {
+  let isStopping = false;
+  const host: Host = {
+    server,
+    settings,
+    site: new Site(),
+    openers: [],
+    busyChecks: [],
+    closers: [],
+    notice,
+    stop() {
+      if (!isStopping) shutDown(host, 0);
+      isStopping = true;
+    },
+  };
+  return host;
+}
+
+function watchProcess(host: Host): void {
+  const { server } = host;
+  const drain = (): void => {
+    server.isDraining = true;
+    host.stop();
+  };
+  let interrupts = 0;
+  process.on("SIGTERM", drain).on("SIGINT", () => (++interrupts > 1 ? process.exit(130) : drain()));
+  process.stderr.on("error", drain);
+  if (!usesStdio(host.settings)) process.stdout.on("error", drain);
+  if (process.send === undefined) return;
+  // `nbmcp dev` is the parent, and says when it has newer code.
+  process.on("message", (message) => {
+    if (isRecord(message) && message.nbmcp === "listChanged")
+      for (const list of LIST_KINDS) server.bus.publish("change", { list });
+  });
+}

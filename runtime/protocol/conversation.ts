@@ -1,0 +1,146 @@
+// What a running call says to its client: progress, logs, chunks and questions.
+
+import type { ClientCapability, LogLevel } from "../api/context.ts";
+import { ToolError } from "../api/errors.ts";
+import type { Caller, Change, JsonRecord, Question } from "../execute/call.ts";
+import { Interrupted, MissingCapability } from "../execute/errors.ts";
+import { LOG_LEVELS } from "../execute/log-levels.ts";
+import { Exchange } from "./exchange.ts";
+import type { Job } from "./job.ts";
+import { isIdentifier, membersOf, notification } from "./json.ts";
+import { exceedsBytes, MAX_SUSPENDED_CALLS } from "./limits.ts";
+import { unanswered } from "./questions/answers.ts";
+import type { Asker } from "./questions/asker.ts";
+import { RequestAsker } from "./questions/by-request.ts";
+import { resume, type Suspended, SuspendingAsker } from "./questions/by-suspension.ts";
+import type { ProtocolHost } from "./server.ts";
+
+const STOPPING = "the server is shutting down";
+
+/** What the conversations of one server share. */
+interface Floor {
+  suspended: Suspended;
+  /** The calls that have an open question. */
+  waiting: Set<Asker>;
+  isStopping: boolean;
+}
+
+export function conversation({ server }: ProtocolHost): void {
+  const floor: Floor = { suspended: new Map(), waiting: new Set(), isStopping: false };
+  server.createCaller = (job) => new Conversation(job, floor);
+  server.resume = (exchange) => resume(floor.suspended, exchange);
+  server.stopListeners.push(() => {
+    floor.isStopping = true;
+    for (const asker of floor.waiting) asker.abandon(STOPPING);
+  });
+}
+
+class Conversation implements Caller {
+  readonly wantsChunks: boolean;
+  private readonly job: Job;
+  private readonly floor: Floor;
+  private lastProgress = Number.NEGATIVE_INFINITY;
+  private asker: Asker | undefined;
+  private openQuestions = 0;
+
+  constructor(job: Job, floor: Floor) {
+    this.job = job;
+    this.floor = floor;
+    this.wantsChunks = job.meta["nbmcp/stream"] === true && this.progressToken !== undefined;
+  }
+
+  /** Undefined while the call is suspended, and after its end. */
+  private get exchange(): Exchange | undefined {
+    const { recipient, isOver } = this.job;
+    return !isOver && recipient instanceof Exchange ? recipient : undefined;
+  }
+
+  private get progressToken(): string | number | undefined {
+    const { exchange } = this;
+    const token = exchange?.meta?.progressToken;
+    return isIdentifier(token) && exchange?.channel.canSend ? token : undefined;
+  }
+
+  can(capability: ClientCapability): boolean {
+    return this.job.recipient.can(capability);
+  }
+
+  progress(done: number, total?: number, message?: string): void {
+    const { progressToken } = this;
+    if (progressToken === undefined || !Number.isFinite(done) || done <= this.lastProgress) return;
+    this.lastProgress = done;
+    const hasMessage = message !== undefined && this.job.recipient.revision.hasMarch2025Fields;
+    const params = {
+      progressToken,
+      progress: done,
+      total: Number.isFinite(total) ? total : undefined,
+      message: hasMessage ? String(message) : undefined,
+    };
+    this.notify("notifications/progress", membersOf(params));
+  }
+
+  wantsLog(level: LogLevel): boolean {
+    const threshold = this.exchange?.client.logLevel;
+    return threshold !== undefined && LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(threshold);
+  }
+
+  log(level: LogLevel, json: string): void {
+    if (!this.wantsLog(level)) return;
+    this.notify("notifications/message", `${membersOf({ level, logger: this.job.operation.name })},"data":${json}`);
+  }
+
+  chunk(json: string): Promise<void> | undefined {
+    const { exchange, progressToken } = this;
+    if (exchange === undefined || progressToken === undefined) throw new Interrupted("The stream has lost its reader.");
+    if (exceedsBytes(json, this.job.maxResultBytes)) {
+      throw new Interrupted(`A chunk is over the message limit of ${this.job.server.settings.maxMessage} bytes.`);
+    }
+    this.lastProgress = Math.max(this.lastProgress, 0) + 1;
+    const members = `${membersOf({ progressToken, progress: this.lastProgress })},"_meta":{"nbmcp/chunk":${json}}`;
+    // A chunk is data, so one that cannot be sent ends the call instead of leaving a gap.
+    if (!exchange.send(notification("notifications/progress", members))) {
+      throw new Interrupted("The stream's reader is gone or too far behind.");
+    }
+    return exchange.channel.drained();
+  }
+
+  async ask(question: Question): Promise<JsonRecord> {
+    const { waiting, isStopping } = this.floor;
+    if (this.job.isOver) throw unanswered("the call has ended");
+    if (!this.can(question.capability)) throw new MissingCapability([question.capability]);
+    if (isStopping) throw unanswered(STOPPING);
+    if (this.openQuestions === 0 && waiting.size >= MAX_SUSPENDED_CALLS) {
+      throw new ToolError(`The server is busy: it is at its limit of ${MAX_SUSPENDED_CALLS} suspended calls.`);
+    }
+    if (exceedsBytes(JSON.stringify(question.params), this.job.maxResultBytes)) {
+      throw unanswered("it is over the message limit");
+    }
+    const asker = this.asker ?? this.createAsker();
+    this.openQuestions++;
+    waiting.add(asker);
+    try {
+      return await asker.ask(question);
+    } finally {
+      if (--this.openQuestions === 0) waiting.delete(asker);
+    }
+  }
+
+  announce(change: Change): void {
+    this.job.server.bus.publish("change", change);
+  }
+
+  private createAsker(): Asker {
+    const { job } = this;
+    const exchange = job.recipient as Exchange;
+    const asker = exchange.revision.isModern
+      ? new SuspendingAsker(job, exchange, this.floor.suspended)
+      : new RequestAsker(exchange);
+    job.onEnd = () => asker.abandon("the call has ended");
+    this.asker = asker;
+    return asker;
+  }
+
+  private notify(method: string, members: string): void {
+    if (!exceedsBytes(members, this.job.maxResultBytes)) this.exchange?.send(notification(method, members));
+  }
+}

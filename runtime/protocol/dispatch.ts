@@ -1,0 +1,113 @@
+import type { JsonRecord } from "../execute/call.ts";
+import { Batch } from "./batch.ts";
+import type { Channel } from "./channel.ts";
+import { isModernMessage, readModernClient } from "./era.ts";
+import { Exchange } from "./exchange.ts";
+import { Fault, INTERNAL_ERROR, INVALID_PARAMS, invalidRequest, METHOD_NOT_FOUND, shuttingDown } from "./faults.ts";
+import { isIdentifier, isRecord, quote } from "./json.ts";
+import { MAX_BATCH } from "./limits.ts";
+import { Unreadable } from "./parse.ts";
+import { MODERN } from "./revisions.ts";
+import type { Server } from "./server.ts";
+import { isSignal, takeSignal } from "./signals.ts";
+
+const NO_PARAMS: JsonRecord = Object.freeze({});
+
+/** Handles one parsed message or batch. `channel.reply` is called exactly once, now or later. */
+export function dispatch(server: Server, channel: Channel, message: unknown, text: string): void {
+  if (Array.isArray(message)) dispatchBatch(server, channel, message);
+  else if (message instanceof Unreadable) refuse(channel, message.id, message.fault);
+  else dispatchOne(server, channel, message, text);
+}
+
+export function refuse(channel: Channel, id: unknown, fault: Fault): void {
+  channel.reply(fault.replyTo(id), fault);
+}
+
+function dispatchBatch(server: Server, channel: Channel, messages: unknown[]): void {
+  const fault = checkBatch(server, channel, messages);
+  if (fault) {
+    refuse(channel, undefined, fault);
+    return;
+  }
+  const batch = new Batch(channel, messages.length, server.settings.maxMessage);
+  for (const [index, message] of messages.entries()) {
+    const { id, method } = isRecord(message) ? message : NO_PARAMS;
+    const member = batch.member(index, id);
+    if (method === "initialize") refuse(member, id, invalidRequest("initialize cannot be part of a batch."));
+    else dispatchOne(server, member, message, "");
+  }
+}
+
+function checkBatch(server: Server, { declaredVersion }: Channel, messages: unknown[]): Fault | undefined {
+  if (messages.length === 0) return invalidRequest("A batch cannot be empty.");
+  if (messages.length > MAX_BATCH)
+    return invalidRequest(`The batch is too long: the batch limit is ${MAX_BATCH} messages.`);
+  if (messages.some((message) => isRecord(message) && isModernMessage(message, declaredVersion))) {
+    return invalidRequest(`MCP ${MODERN.version} has no batches.`);
+  }
+  return server.isDraining && !messages.every(isSignal) ? shuttingDown() : undefined;
+}
+
+function dispatchOne(server: Server, channel: Channel, message: unknown, text: string): void {
+  if (!isRecord(message)) {
+    refuse(channel, undefined, invalidRequest("A message must be an object."));
+    return;
+  }
+  const { id, method } = message;
+  if (message.jsonrpc !== "2.0") {
+    refuse(channel, id, invalidRequest('"jsonrpc" must be "2.0".'));
+  } else if (isSignal(message)) {
+    takeSignal(channel.peer, message);
+    channel.reply(undefined);
+  } else if (typeof method !== "string") {
+    refuse(channel, id, invalidRequest('"method" must be a string.'));
+  } else if (id !== undefined && !isIdentifier(id)) {
+    refuse(channel, id, invalidRequest('"id" must be a string or a safe integer.'));
+  } else {
+    dispatchRequest(server, channel, message, text);
+  }
+}
+
+function dispatchRequest(server: Server, channel: Channel, message: JsonRecord, text: string): void {
+  const id = message.id as string | number | undefined;
+  const method = message.method as string;
+  const isModern = isModernMessage(message, channel.declaredVersion);
+  // Only plain JSON-RPC runs a method that comes as a notification.
+  if (id === undefined && isModern) {
+    channel.reply(undefined);
+    return;
+  }
+  let exchange: Exchange | undefined;
+  try {
+    const params = readParams(message, isModern);
+    const client = isModern ? readModernClient(channel, method, params) : channel.peer;
+    const handle = (isModern ? server.modernMethods : server.legacyMethods).get(method);
+    if (handle === undefined) {
+      throw new Fault(METHOD_NOT_FOUND, `Method not found: ${quote(method)}`, client.revision.unknownMethodStatus);
+    }
+    if (server.isDraining) throw shuttingDown();
+    exchange = new Exchange(server, channel, id, method, params, client, text);
+    handle(exchange);
+  } catch (error) {
+    const fault = faultFor(server, error);
+    if (exchange !== undefined) exchange.fail(fault);
+    else channel.reply(id === undefined ? undefined : fault.replyTo(id), fault);
+  }
+}
+
+function readParams({ params }: JsonRecord, isModern: boolean): JsonRecord {
+  if (params === undefined || params === null) return NO_PARAMS;
+  if (typeof params !== "object") throw invalidRequest('"params" must be an object.');
+  if (isRecord(params) && (params._meta === undefined || isRecord(params._meta))) return params;
+  // Plain JSON-RPC clients send an empty list for no parameters.
+  if (Array.isArray(params) && params.length === 0) return NO_PARAMS;
+  throw new Fault(INVALID_PARAMS, '"params" and its "_meta" must be objects.', isModern ? 400 : 200);
+}
+
+/** Anything but a `Fault` is a defect of ours, which the operator should see and the client should not. */
+export function faultFor(server: Server, error: unknown): Fault {
+  if (error instanceof Fault) return error;
+  server.report("a request failed", error);
+  return new Fault(INTERNAL_ERROR, "Internal error", 500);
+}

@@ -1,0 +1,67 @@
+// Turns the newest shapes into those that an older revision knows.
+
+import { ToolError } from "../api/errors.ts";
+import type { JsonRecord } from "../execute/call.ts";
+import { isRecord, membersOf } from "./json.ts";
+import type { Revision } from "./revisions.ts";
+
+/** Inside a JSON string these quotes would be escaped, so a result without them needs no parsing. */
+const NEWER_CONTENT = /"(?:audio|resource_link|_meta|lastModified)"/;
+
+/** The members of a tool's or a prompt's result, for a revision before 2025-06-18. */
+export function downgradeMembers(members: string, revision: Revision): string {
+  if (!NEWER_CONTENT.test(members)) return members;
+  const result = JSON.parse(`{${members}}`);
+  result.content &&= result.content.map((block: JsonRecord) => downgradeBlock(block, revision));
+  downgradeMessages(result.messages ?? [], revision);
+  return membersOf(result);
+}
+
+function downgradeMessages(messages: JsonRecord[], revision: Revision): void {
+  for (const message of messages) message.content = downgradeBlock(message.content as JsonRecord, revision);
+}
+
+function downgradeBlock({ _meta, ...block }: JsonRecord, revision: Revision): JsonRecord {
+  const { type, annotations, resource } = block;
+  if (isRecord(annotations)) annotations.lastModified = undefined;
+  if (isRecord(resource)) resource._meta = undefined;
+  if (type === "resource_link") {
+    const text = `${block.name}: ${block.uri}${block.description ? ` (${block.description})` : ""}`;
+    return { type: "text", text, annotations };
+  }
+  if (type === "audio" && !revision.hasMarch2025Fields) {
+    return {
+      type: "resource",
+      resource: { uri: "nbmcp:audio", mimeType: block.mimeType, blob: block.data },
+      annotations,
+    };
+  }
+  return block;
+}
+
+/** A listed tool, resource, prompt or prompt argument, for a revision before 2025-06-18. */
+export function downgradeItem({ title, outputSchema: _, ...item }: JsonRecord, revision: Revision): JsonRecord {
+  if (Array.isArray(item.arguments)) item.arguments = item.arguments.map((each) => downgradeItem(each, revision));
+  if (!revision.hasMarch2025Fields) item.annotations = undefined;
+  else if (title && item.inputSchema) item.annotations = { title, ...(item.annotations as JsonRecord | undefined) };
+  return item;
+}
+
+/** The parameters of a question. Throws if the revision has no way to put it. */
+export function downgradeQuestion(params: JsonRecord, revision: Revision): JsonRecord {
+  if (revision.hasRichForms) return params;
+  const older = JSON.parse(JSON.stringify(params));
+  if (!revision.hasJune2025Fields) downgradeMessages(older.messages ?? [], revision);
+  for (const [name, field] of Object.entries<JsonRecord>(older.requestedSchema?.properties ?? {})) {
+    if (field.type === "array") {
+      throw new ToolError(`The form field "${name}" is a multiple choice, which MCP ${revision.version} cannot show.`);
+    }
+    if (field.type !== "boolean") field.default = undefined;
+    if (Array.isArray(field.oneOf)) {
+      field.enum = field.oneOf.map((choice) => choice.const);
+      field.enumNames = field.oneOf.map((choice) => choice.title);
+      field.oneOf = undefined;
+    }
+  }
+  return older;
+}

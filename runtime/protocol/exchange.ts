@@ -1,0 +1,126 @@
+import type { ClientCapability, Principal } from "../api/context.ts";
+import type { JsonRecord } from "../execute/call.ts";
+import type { Outcome } from "../values/contract.ts";
+import type { Channel } from "./channel.ts";
+import type { ClientState, Recipient, Work } from "./contracts.ts";
+import { downgradeMembers } from "./downgrade.ts";
+import { cancelled, type Fault } from "./faults.ts";
+import { hasCapability, type OpenRequest } from "./peer.ts";
+import type { Revision } from "./revisions.ts";
+import type { Server } from "./server.ts";
+
+/** One request, until its reply. */
+export class Exchange implements Recipient, OpenRequest {
+  readonly server: Server;
+  readonly channel: Channel;
+  /** Undefined for a call made as a notification, whose reply goes nowhere. */
+  readonly id: string | number | undefined;
+  readonly method: string;
+  readonly params: JsonRecord;
+  readonly meta: JsonRecord | undefined;
+  readonly client: ClientState;
+  /** The message as it came, which user code cannot have changed. */
+  readonly text: string;
+  /** Gives a call's result the form that this method has. */
+  reshape: ((outcome: Outcome) => Outcome) | undefined;
+  /** Whether a lost connection ends the work. Legacy clients cancel by message instead. */
+  endsWithChannel: boolean;
+  isOpen = true;
+  private work: Work | undefined;
+  private load = 0;
+
+  constructor(
+    server: Server,
+    channel: Channel,
+    id: string | number | undefined,
+    method: string,
+    params: JsonRecord,
+    client: ClientState,
+    text: string,
+  ) {
+    this.server = server;
+    this.channel = channel;
+    this.id = id;
+    this.method = method;
+    this.params = params;
+    this.meta = params._meta as JsonRecord | undefined;
+    this.client = client;
+    this.text = text;
+    this.endsWithChannel = client.revision.isModern;
+  }
+
+  get revision(): Revision {
+    return this.client.revision;
+  }
+
+  get principal(): Principal | undefined {
+    return this.channel.principal;
+  }
+
+  get isLocal(): boolean {
+    return this.channel.peer.isLocal;
+  }
+
+  can(capability: ClientCapability): boolean {
+    const { revision, capabilities } = this.client;
+    const hasWayToAsk = revision.isModern || this.channel.canSend || this.channel.peer.push !== undefined;
+    return hasWayToAsk && hasCapability(capabilities, capability, revision);
+  }
+
+  /** `load` is what the work counts toward its connection's calls in flight. */
+  await(work: Work, load = 1): void {
+    const { peer } = this.channel;
+    this.work = work;
+    this.load = load;
+    peer.calls += load;
+    peer.requests ??= new Set();
+    peer.requests.add(this);
+    if (this.endsWithChannel) this.channel.whenLost?.(() => this.cancel());
+  }
+
+  cancel(isAnswered = false): void {
+    if (this.isOpen) this.work?.cancel(isAnswered ? cancelled() : undefined);
+  }
+
+  /** Sends a notification or a question about this request, unless it has its reply. */
+  send(text: string): boolean {
+    return this.isOpen && this.id !== undefined && this.channel.send(text);
+  }
+
+  succeed(given: Outcome): void {
+    const outcome = this.reshape === undefined ? given : this.reshape(given);
+    const { revision } = this.client;
+    let { members } = outcome;
+    if (!revision.hasJune2025Fields) members = downgradeMembers(members, revision);
+    else if (outcome.structured !== undefined) members += `,"structuredContent":${outcome.structured}`;
+    if (outcome.isError) members += ',"isError":true';
+    this.result(members, outcome.meta);
+  }
+
+  /** Answers with a result that has these members, and these members in its `_meta`. */
+  result(members: string, meta?: string, resultType = "complete"): void {
+    const { id } = this;
+    let body = members;
+    if (this.client.revision.isModern) {
+      const info = meta ? `${meta},${this.server.infoMember}` : this.server.infoMember;
+      body += `${members === "" ? "" : ","}"resultType":"${resultType}","_meta":{${info}}`;
+    } else if (meta) {
+      body += `,"_meta":{${meta}}`;
+    }
+    this.reply(`{"jsonrpc":"2.0","id":${typeof id === "number" ? id : JSON.stringify(id)},"result":{${body}}}`);
+  }
+
+  fail(fault: Fault | undefined): void {
+    this.reply(fault?.replyTo(this.id), fault);
+  }
+
+  reply(text: string | undefined, fault?: Fault): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    if (this.work !== undefined) {
+      this.channel.peer.calls -= this.load;
+      this.channel.peer.requests?.delete(this);
+    }
+    this.channel.reply(this.id === undefined ? undefined : text, fault);
+  }
+}

@@ -1,0 +1,80 @@
+// What a client is told when a call does not give its result.
+
+import { ProtocolError, ToolError } from "../api/errors.ts";
+import { Interrupted, MissingCapability, messageOf, ResourceNotFound, ResultTooLarge } from "../execute/errors.ts";
+import { BrokenValue, type Outcome, Refusal } from "../values/contract.ts";
+import { Fault, INTERNAL_ERROR, INVALID_PARAMS, MISSING_CAPABILITY } from "./faults.ts";
+import type { Job } from "./job.ts";
+import { clip, quote, randomToken } from "./json.ts";
+import { exceedsBytes } from "./limits.ts";
+import type { Revision } from "./revisions.ts";
+
+/** Keeps a model from simply calling again. */
+const EFFECTS_MAY_STAND = " The tool ran, and its effects may stand: check before you call it again.";
+
+/** Escaped as JSON, a character takes at most this many bytes. */
+const WIDEST_CHARACTER = 6;
+
+export function resourceNotFound(uri: string, revision: Revision): Fault {
+  const message = `Resource not found: ${quote(uri)}`;
+  return new Fault(revision.resourceNotFoundCode, message, 200, { uri: clip(uri, 2048) });
+}
+
+/** A tool's own failure is a result that the model reads. Every other failure is a JSON-RPC error. */
+export function describeFailure(job: Job, error: unknown): Outcome | Fault {
+  const { operation, recipient } = job;
+  if (error instanceof Fault) return error;
+  if (error instanceof ProtocolError) return faultOf(job, error);
+  if (error instanceof ResourceNotFound) return resourceNotFound(job.uri ?? "", recipient.revision);
+  if (error instanceof MissingCapability && recipient.revision.isModern) {
+    const requiredCapabilities = Object.fromEntries(error.capabilities.map((name) => [name, {}]));
+    return new Fault(MISSING_CAPABILITY, error.message, 400, { requiredCapabilities });
+  }
+  const text = fitted(job, explain(job, error)) + chunkNote(job);
+  if (operation.kind !== "tool") return new Fault(error instanceof Refusal ? INVALID_PARAMS : INTERNAL_ERROR, text);
+  return { members: `"content":[{"type":"text","text":${JSON.stringify(text)}}]`, isError: true };
+}
+
+function explain({ operation, server, recipient }: Job, error: unknown): string {
+  const { kind, name, isGenerator } = operation;
+  const effects = kind === "tool" ? EFFECTS_MAY_STAND : "";
+  if (error instanceof Refusal) return `Invalid arguments for ${name}: ${error.message}`;
+  if (error instanceof ToolError) return messageOf(error);
+  if (error instanceof Interrupted) return error.message + effects;
+  if (error instanceof BrokenValue) return `The result of ${name} is not valid: ${error.message}.${effects}`;
+  if (error instanceof ResultTooLarge) {
+    const advice = isGenerator ? ' Use streaming: send a progressToken and _meta["nbmcp/stream"]: true.' : "";
+    return `The result is over the message limit of ${server.settings.maxMessage} bytes.${advice}${effects}`;
+  }
+  if (recipient.isLocal || server.settings.exposeErrors) {
+    server.report(`${kind} ${name} failed`, error);
+    return messageOf(error);
+  }
+  // The message of an unexpected error may hold a query, a path or a credential.
+  const reference = randomToken().slice(0, 12);
+  server.report(`${kind} ${name} failed (reference ${reference})`, error);
+  return `Internal error (reference ${reference}). The server's log has the details.`;
+}
+
+function chunkNote(job: Job): string {
+  if (!job.operation.isGenerator || !job.hasBegun) return "";
+  const count = `${job.chunks} chunk${job.chunks === 1 ? "" : "s"}`;
+  return job.caller.wantsChunks
+    ? `\n${count} went out before this.`
+    : `\nIt came after ${count}, of which none went out.`;
+}
+
+function fitted(job: Job, text: string): string {
+  return clip(text, Math.max(512, Math.floor(job.maxResultBytes / WIDEST_CHARACTER) - 64));
+}
+
+function faultOf(job: Job, { code, message, data }: ProtocolError): Fault {
+  const fault = (kept?: unknown): Fault =>
+    new Fault(Number.isSafeInteger(code) ? code : INTERNAL_ERROR, fitted(job, String(message)), 200, kept);
+  try {
+    if (!exceedsBytes(JSON.stringify(fault(data)), job.maxResultBytes)) return fault(data);
+  } catch (error) {
+    job.server.report("the data of a ProtocolError is not JSON", error);
+  }
+  return fault();
+}

@@ -1,0 +1,168 @@
+import type { Principal } from "../api/context.ts";
+import type { Caller, JsonRecord } from "../execute/call.ts";
+import { Interrupted, ResultTooLarge } from "../execute/errors.ts";
+import type { Operation } from "../execute/operation.ts";
+import type { Outcome } from "../values/contract.ts";
+import type { CallStatus, EndedCall, Recipient, Work } from "./contracts.ts";
+import { describeFailure } from "./failure.ts";
+import { Fault } from "./faults.ts";
+import { exceedsBytes } from "./limits.ts";
+import type { Server } from "./server.ts";
+
+/** Room for what a reply adds to an outcome. */
+const ENVELOPE_BYTES = 160;
+
+/** A call from its admission to its one end: a result, a failure, a timeout or a cancellation. */
+export class Job implements EndedCall, Work {
+  readonly server: Server;
+  readonly operation: Operation;
+  readonly uri: string | undefined;
+  readonly principal: Principal | undefined;
+  /** Changes when the call is suspended, resumed or made a task. */
+  recipient: Recipient;
+  arguments: JsonRecord;
+  chunks = 0;
+  reportsProgress = false;
+  hasBegun = false;
+  isOver = false;
+  status: CallStatus = "refused";
+  durationMs = 0;
+  outcome: Outcome | undefined;
+  /** Called once, just before the end is delivered. */
+  onEnd: (() => void) | undefined;
+  private readonly startedAt = performance.now();
+  private readonly requestMeta: JsonRecord | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private lazyController: AbortController | undefined;
+  private lazyCaller: Caller | undefined;
+  private lazyLocals: JsonRecord | undefined;
+
+  constructor(server: Server, recipient: Recipient, operation: Operation, input: JsonRecord, uri?: string) {
+    this.server = server;
+    this.recipient = recipient;
+    this.operation = operation;
+    this.arguments = input;
+    this.uri = uri;
+    this.principal = recipient.principal;
+    this.requestMeta = recipient.meta;
+  }
+
+  get meta(): JsonRecord {
+    return this.requestMeta ?? {};
+  }
+
+  get locals(): JsonRecord {
+    this.lazyLocals ??= {};
+    return this.lazyLocals;
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  get caller(): Caller {
+    // The build includes the part that makes callers wherever something can use one.
+    this.lazyCaller ??= this.server.createCaller?.(this) as Caller;
+    return this.lazyCaller;
+  }
+
+  set caller(caller: Caller) {
+    this.lazyCaller = caller;
+  }
+
+  get maxResultBytes(): number {
+    return this.server.settings.maxMessage - ENVELOPE_BYTES - this.server.infoMember.length;
+  }
+
+  private get controller(): AbortController {
+    this.lazyController ??= new AbortController();
+    return this.lazyController;
+  }
+
+  run(timeoutMs: number | undefined): void {
+    let outcome: Outcome | Promise<Outcome>;
+    this.hasBegun = true;
+    try {
+      outcome = this.server.run(this);
+    } catch (error) {
+      this.fail(error);
+      return;
+    }
+    if (!(outcome instanceof Promise)) {
+      this.complete(outcome);
+      return;
+    }
+    this.server.jobs.add(this);
+    this.limitTime(timeoutMs);
+    outcome.then(
+      (settled) => this.complete(settled),
+      (error) => this.fail(error),
+    );
+    this.recipient.await(this);
+  }
+
+  /** Replaces the time limit, which counts from now. */
+  limitTime(timeoutMs: number | undefined): void {
+    clearTimeout(this.timer);
+    this.timer = timeoutMs === undefined ? undefined : setTimeout(timeOut, timeoutMs, this, timeoutMs);
+  }
+
+  /** Ends a call that was not admitted. */
+  refuse(reason: unknown): void {
+    this.end("refused", describeFailure(this, reason));
+  }
+
+  cancel(fault?: Fault): void {
+    if (this.isOver) return;
+    this.isOver = true;
+    this.controller.abort(new DOMException("The call was cancelled.", "AbortError"));
+    this.end("cancelled", fault);
+  }
+
+  /** Aborts the signal and answers at once, without waiting for the function. */
+  interrupt(message: string, name = "AbortError"): void {
+    if (this.isOver) return;
+    this.isOver = true;
+    this.controller.abort(new DOMException(message, name));
+    this.end("failed", describeFailure(this, new Interrupted(message)));
+  }
+
+  private complete(outcome: Outcome): void {
+    if (this.isOver) return;
+    if (isTooLarge(outcome, this.maxResultBytes)) this.fail(new ResultTooLarge());
+    else this.end(outcome.isError ? "failed" : "completed", outcome);
+  }
+
+  private fail(error: unknown): void {
+    if (!this.isOver) this.end("failed", describeFailure(this, error));
+  }
+
+  private end(status: CallStatus, answer: Outcome | Fault | undefined): void {
+    const { observers, journal, jobs } = this.server;
+    this.isOver = true;
+    this.status = status;
+    this.durationMs = performance.now() - this.startedAt;
+    this.outcome = answer instanceof Fault ? undefined : answer;
+    if (this.timer !== undefined) clearTimeout(this.timer);
+    if (jobs.size > 0) jobs.delete(this);
+    this.onEnd?.();
+    for (const observe of observers) observe(this);
+    if (journal === undefined) this.deliver(answer);
+    else journal.write(this, (fault) => this.deliver(answer && (fault ?? answer)));
+  }
+
+  private deliver(answer: Outcome | Fault | undefined): void {
+    if (answer === undefined || answer instanceof Fault) this.recipient.fail(answer);
+    else this.recipient.succeed(answer);
+  }
+}
+
+function timeOut(job: Job, timeoutMs: number): void {
+  const duration = timeoutMs < 1000 ? `${timeoutMs} ms` : `${timeoutMs / 1000} s`;
+  job.interrupt(`The call timed out after ${duration}.`, "TimeoutError");
+}
+
+function isTooLarge({ members, structured = "", meta = "" }: Outcome, limit: number): boolean {
+  const length = members.length + structured.length + meta.length;
+  return length * 3 > limit && (length > limit || exceedsBytes(members + structured + meta, limit));
+}

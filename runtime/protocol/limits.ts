@@ -1,0 +1,16 @@
+export const DEFAULT_MAX_MESSAGE = 16 * 1024 * 1024;
+export const MAX_NESTING = 256;
+export const MAX_BATCH = 1000;
+export const MAX_CALLS_PER_CONNECTION = 1024;
+/** Calls outlive a dropped HTTP connection, so the limit for one connection does not bound them. */
+export const MAX_RUNNING_CALLS = 100_000;
+export const MAX_SUSPENDED_CALLS = 10_000;
+export const MAX_OPEN_STREAMS = 10_000;
+export const MAX_SUBSCRIPTIONS = 1000;
+export const MAX_SUBSCRIBED_URI_LENGTH = 2048;
+
+/** Whether the text is over `limit` as UTF-8. Most texts are settled by their length alone. */
+export function exceedsBytes(text: string, limit: number): boolean {
+  if (text.length * 3 <= limit) return false;
+  return text.length > limit || new TextEncoder().encode(text).length > limit;
+}

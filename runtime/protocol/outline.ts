@@ -1,0 +1,61 @@
+// Looks at a message's structure without parsing it, so that one past a limit costs little and still gets its id back.
+
+import { MAX_NESTING } from "./limits.ts";
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+/** `[` and `]` differ from `{` and `}` in this bit alone. */
+const BRACE_BIT = 0x20;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
+const MAX_OUTLINE_LENGTH = 1024;
+const ID_MEMBER = /[{,]\s*"id"\s*:\s*(-?\d+|"(?:[^"\\]|\\.)*")\s*[,}]/;
+
+/** Reads JSON text piece by piece, and keeps only its outermost level and its greatest depth. */
+export class Outline {
+  deepest = 0;
+  private outermost = "";
+  private depth = 0;
+  private isInString = false;
+  private isEscaped = false;
+
+  read(text: string): void {
+    let { depth, isInString, isEscaped } = this;
+    for (let index = 0; index < text.length; index++) {
+      const unit = text.charCodeAt(index);
+      if (isEscaped) isEscaped = false;
+      else if (unit === QUOTE) isInString = !isInString;
+      else if (isInString) isEscaped = unit === BACKSLASH;
+      else if ((unit | BRACE_BIT) === OPEN_BRACE) this.deepest = Math.max(this.deepest, ++depth);
+      else if ((unit | BRACE_BIT) === CLOSE_BRACE && --depth === 1) continue;
+      if (depth <= 1 && this.outermost.length < MAX_OUTLINE_LENGTH) this.outermost += text[index];
+    }
+    this.depth = depth;
+    this.isInString = isInString;
+    this.isEscaped = isEscaped;
+  }
+
+  /** The message's id, if it has been read. */
+  get id(): unknown {
+    try {
+      return JSON.parse(ID_MEMBER.exec(this.outermost)?.[1] ?? "");
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+export function outlineOf(text: string): Outline {
+  const outline = new Outline();
+  outline.read(text);
+  return outline;
+}
+
+/** False for most messages, at the cost of a few native searches: they have too few brackets to be too deep. */
+export function mayBeTooDeep(text: string): boolean {
+  if (text.length <= MAX_NESTING * 2) return false;
+  let count = 0;
+  for (let at = text.indexOf("{"); at >= 0; at = text.indexOf("{", at + 1)) if (++count > MAX_NESTING) return true;
+  for (let at = text.indexOf("["); at >= 0; at = text.indexOf("[", at + 1)) if (++count > MAX_NESTING) return true;
+  return false;
+}

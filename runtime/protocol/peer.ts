@@ -1,0 +1,69 @@
+import type { ClientCapability, LogLevel } from "../api/context.ts";
+import type { JsonRecord } from "../execute/call.ts";
+import { isRecord } from "./json.ts";
+import { NEWEST_LEGACY, type Revision } from "./revisions.ts";
+
+/** A request that is still owed its reply. */
+export interface OpenRequest {
+  readonly id: string | number | undefined;
+  /** Stops its work. It is answered only if `isAnswered`. */
+  cancel(isAnswered?: boolean): void;
+}
+
+/** A question that was put to a legacy client as a request. */
+export interface OpenQuestion {
+  answer(response: JsonRecord): void;
+  abandon(reason: string): void;
+}
+
+/** One client: a connection, an HTTP session, or a lone HTTP request. Modern requests use only `requests`. */
+export class Peer {
+  /** On stdio and the Unix socket, where errors need no masking. */
+  readonly isLocal: boolean;
+  revision: Revision = NEWEST_LEGACY;
+  capabilities: JsonRecord | undefined;
+  /** Undefined while the client wants no logs. */
+  logLevel: LogLevel | undefined;
+  /** Whether the handshake is done, after which the client may be told of changes. */
+  isInitialized = false;
+  /** False once nothing more can come from the client. */
+  canAnswer = true;
+  /** Calls in flight, for back-pressure. */
+  calls = 0;
+  requests: Set<OpenRequest> | undefined;
+  questions: Map<unknown, OpenQuestion> | undefined;
+  subscriptions: Set<string> | undefined;
+  /** Sends a message that belongs to no request, if there is a stream for it. */
+  push: ((text: string) => boolean) | undefined;
+
+  constructor(isLocal: boolean) {
+    this.isLocal = isLocal;
+  }
+
+  greet(revision: Revision, capabilities: JsonRecord): void {
+    this.revision = revision;
+    this.capabilities = capabilities;
+    this.logLevel = "debug";
+  }
+
+  endInput(): void {
+    this.canAnswer = false;
+    for (const question of this.questions?.values() ?? []) question.abandon("the client is gone");
+  }
+
+  close(): void {
+    for (const request of this.requests ?? []) request.cancel();
+    this.endInput();
+  }
+}
+
+export function hasCapability(
+  declared: JsonRecord | undefined,
+  capability: ClientCapability,
+  revision: Revision,
+): boolean {
+  const value = declared?.[capability];
+  if (!isRecord(value)) return false;
+  // A bare `elicitation: {}` means forms; one that lists only `url` does not.
+  return capability !== "elicitation" || (revision.hasJune2025Fields && ("form" in value || !("url" in value)));
+}

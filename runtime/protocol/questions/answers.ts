@@ -1,0 +1,32 @@
+import type { ClientCapability } from "../../api/context.ts";
+import { ToolError } from "../../api/errors.ts";
+import type { JsonRecord } from "../../execute/call.ts";
+import { isRecord } from "../json.ts";
+
+export const QUESTION_METHODS: Record<ClientCapability, string> = {
+  elicitation: "elicitation/create",
+  sampling: "sampling/createMessage",
+  roots: "roots/list",
+};
+
+/** Whether this has the form of an answer to that kind of question. A form's fields are checked where it was asked. */
+export function isAnswer(capability: ClientCapability, answer: unknown): answer is JsonRecord {
+  if (!isRecord(answer)) return false;
+  const { action, content, role, model, roots } = answer;
+  switch (capability) {
+    case "elicitation":
+      return ["accept", "decline", "cancel"].includes(action as string) && isRecord(content ?? {});
+    case "sampling":
+      return (role === "user" || role === "assistant") && typeof model === "string" && [content].flat().every(isBlock);
+    case "roots":
+      return Array.isArray(roots) && roots.every((root) => isRecord(root) && typeof root.uri === "string");
+  }
+}
+
+function isBlock(block: unknown): boolean {
+  return isRecord(block) && typeof block.type === "string" && (block.type !== "text" || typeof block.text === "string");
+}
+
+export function unanswered(reason: string): ToolError {
+  return new ToolError(`The question was not answered: ${reason}.`);
+}

@@ -1,0 +1,52 @@
+// Every difference between revisions is a field here. downgrade.ts applies those that change a shape.
+
+export interface Revision {
+  version: string;
+  /** No handshake, no sessions, no requests from the server; results carry `resultType`. */
+  isModern: boolean;
+  /** Audio blocks, tool annotations, progress messages, the `completions` capability. */
+  hasMarch2025Fields: boolean;
+  /** Structured content, resource links, titles, `_meta` on items, elicitation. */
+  hasJune2025Fields: boolean;
+  /** Multiple choice, titled choices and defaults in forms. */
+  hasRichForms: boolean;
+  resourceNotFoundCode: number;
+  unknownMethodStatus: number;
+}
+
+function revision(version: string): Revision {
+  const isModern = version >= "2026-07-28";
+  return {
+    version,
+    isModern,
+    hasMarch2025Fields: version >= "2025-03-26",
+    hasJune2025Fields: version >= "2025-06-18",
+    hasRichForms: version >= "2025-11-25",
+    resourceNotFoundCode: isModern ? -32602 : -32002,
+    unknownMethodStatus: isModern ? 404 : 200,
+  };
+}
+
+export const MODERN = revision("2026-07-28");
+/** Also for plain JSON-RPC: a client of an older revision always names it, by its handshake or its session. */
+export const NEWEST_LEGACY = revision("2025-11-25");
+const LEGACY = [NEWEST_LEGACY, ...["2025-06-18", "2025-03-26", "2024-11-05"].map(revision)];
+
+export const VERSIONS = [MODERN, ...LEGACY].map(({ version }) => version);
+
+export function findLegacyRevision(version: unknown): Revision | undefined {
+  return LEGACY.find((candidate) => candidate.version === version);
+}
+
+const LEGACY_METHODS = ["initialize", "ping", "logging/setLevel", "resources/subscribe", "resources/unsubscribe"];
+const MODERN_METHODS = ["server/discover", "subscriptions/listen", "tasks/get", "tasks/update", "tasks/cancel"];
+
+export function eraHasMethod(isModern: boolean, method: string): boolean {
+  return !(isModern ? LEGACY_METHODS : MODERN_METHODS).includes(method);
+}
+
+export const VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
+export const CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
+export const LOG_LEVEL_KEY = "io.modelcontextprotocol/logLevel";
+export const SERVER_INFO_KEY = "io.modelcontextprotocol/serverInfo";
+export const SUBSCRIPTION_KEY = "io.modelcontextprotocol/subscriptionId";

@@ -1,0 +1,21 @@
+import type { Principal } from "../api/context.ts";
+import { refusal } from "./faults.ts";
+
+export const OWNER_ID = "nbmcp:owner";
+export const EVENTS_SCOPE = "nbmcp:events";
+
+/** The caller on stdio and the Unix socket, and the bearer of the static token. */
+export function createOwner(scopes: string[]): Principal {
+  return Object.freeze({ id: OWNER_ID, scopes: Object.freeze([...new Set([...scopes, EVENTS_SCOPE])]) });
+}
+
+export function holdsScopes(principal: Principal | undefined, needed: string[] | undefined): boolean {
+  return needed === undefined || needed.every((scope) => principal?.scopes.includes(scope));
+}
+
+export function requireScopes(principal: Principal | undefined, needed: string[] | undefined): void {
+  if (holdsScopes(principal, needed)) return;
+  const fault = refusal(403, `Insufficient scope: this needs ${needed?.join(" and ")}.`);
+  fault.neededScopes = needed;
+  throw fault;
+}

@@ -1,0 +1,86 @@
+import type { Principal } from "../api/context.ts";
+import type { Call, Caller, JsonRecord } from "../execute/call.ts";
+import { Catalogue } from "../execute/catalogue.ts";
+import type { Execute } from "../execute/operation.ts";
+import type { Handlers, Program } from "../execute/program.ts";
+import { Bus } from "./bus.ts";
+import type { EndedCall, Journal, ServerSettings } from "./contracts.ts";
+import type { Exchange } from "./exchange.ts";
+import { busy } from "./faults.ts";
+import type { Job } from "./job.ts";
+import { membersOf } from "./json.ts";
+import { MAX_OPEN_STREAMS } from "./limits.ts";
+import { eraHasMethod, SERVER_INFO_KEY } from "./revisions.ts";
+import { createOwner } from "./scopes.ts";
+
+/** Answers a request, now or later. A thrown `Fault` is its answer. */
+export type Method = (exchange: Exchange) => void;
+
+/** Writes an error where the operator reads it. */
+export type Report = (label: string, error: unknown) => void;
+
+/** What all clients of one server share, and the places where optional parts hook in. */
+export class Server {
+  readonly program: Program;
+  readonly handlers: Handlers;
+  readonly settings: ServerSettings;
+  readonly report: Report;
+  readonly owner: Principal;
+  readonly tools: Catalogue;
+  /** The `_meta` member that every modern result carries. */
+  readonly infoMember: string;
+  readonly bus = new Bus();
+  readonly capabilities: JsonRecord = {};
+  readonly modernMethods = new Map<string, Method>();
+  readonly legacyMethods = new Map<string, Method>();
+
+  /** Calls that wait for something. */
+  readonly jobs = new Set<Job>();
+  /** For each open stream, the function that ends it. */
+  readonly streams = new Set<() => void>();
+  /** The length of each queue of calls that wait for their turn, by name. */
+  readonly queues = new Map<string, () => number>();
+  /** Set when the server takes no new requests. */
+  isDraining = false;
+
+  /** Runs an admitted call. Parts wrap it. */
+  run: Execute = (call) => call.operation.execute(call);
+  /** Each may refuse a call by throwing a `Fault`. */
+  readonly guards: ((call: Call) => void)[] = [];
+  readonly observers: ((call: EndedCall) => void)[] = [];
+  /** Called when the server begins to stop. */
+  readonly stopListeners: (() => void)[] = [];
+  journal: Journal | undefined;
+  createCaller: ((job: Job) => Caller) | undefined;
+  /** Continues the suspended call that a request's `requestState` names. */
+  resume: Method | undefined;
+  /** Takes over an admitted call of a `@task` tool. Returns false to have it run inline. */
+  startTask: ((job: Job, exchange: Exchange) => boolean) | undefined;
+  /** Whether the principal may hear of changes to this resource. */
+  mayWatch: (uri: string, principal: Principal | undefined) => boolean = () => false;
+
+  constructor(program: Program, handlers: Handlers, settings: ServerSettings, report: Report) {
+    this.program = program;
+    this.handlers = handlers;
+    this.settings = settings;
+    this.report = report;
+    this.owner = createOwner(program.scopes);
+    this.tools = new Catalogue(handlers, "tool");
+    this.infoMember = membersOf({ [SERVER_INFO_KEY]: { name: program.name, version: program.version } });
+  }
+
+  handle(name: string, method: Method): void {
+    if (eraHasMethod(true, name)) this.modernMethods.set(name, method);
+    if (eraHasMethod(false, name)) this.legacyMethods.set(name, method);
+  }
+
+  /** Throws if there is no room for another stream. */
+  admitStream(): void {
+    if (this.streams.size >= MAX_OPEN_STREAMS) throw busy(`it is at its limit of ${MAX_OPEN_STREAMS} open streams`);
+  }
+}
+
+/** An optional part that needs only the protocol layer. */
+export interface ProtocolHost {
+  readonly server: Server;
+}

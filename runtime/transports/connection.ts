@@ -1,0 +1,171 @@
+import type { Principal } from "../api/context.ts";
+import type { JsonRecord } from "../execute/call.ts";
+import type { Channel } from "../protocol/channel.ts";
+import { dispatch } from "../protocol/dispatch.ts";
+import { cancelled } from "../protocol/faults.ts";
+import { MAX_CALLS_PER_CONNECTION } from "../protocol/limits.ts";
+import { pushChanges } from "../protocol/methods/changes.ts";
+import { parseMessage } from "../protocol/parse.ts";
+import { Peer } from "../protocol/peer.ts";
+import type { Server } from "../protocol/server.ts";
+import { isSignal, readCancellation } from "../protocol/signals.ts";
+import { BEHIND_BYTES, MAX_BACKLOG_BYTES } from "./outlet.ts";
+
+/** What a two-way transport gives a connection. It frames each message in its own way. */
+export interface Wire {
+  readonly backlog: number;
+  /** A message that is not urgent may wait for others, to be written with them. */
+  writeMessage(text: string, isUrgent: boolean): void;
+  drained(): Promise<void> | undefined;
+  pause(): void;
+  resume(): void;
+}
+
+interface Waiting {
+  channel: Channel;
+  message: unknown;
+  text: string;
+}
+
+/** Answers and cancellations need no reply, and are what frees a saturated connection. */
+export function skipsTheLine(message: unknown): message is JsonRecord {
+  return isSignal(message) && message.jsonrpc === "2.0";
+}
+
+/**
+ * A client on a lasting, two-way transport, with back-pressure. When it has too many calls in flight or reads too
+ * slowly, its requests wait in line. Reading goes on until that line is full, since the answers and cancellations
+ * that would free it may come next.
+ */
+export class Connection implements Channel {
+  readonly peer: Peer;
+  readonly principal: Principal | undefined;
+  readonly canSend = true;
+  isPaused = false;
+  private readonly server: Server;
+  private readonly wire: Wire;
+  private readonly stopPushing: () => void;
+  private waiting: Waiting[] = [];
+  private waitingLength = 0;
+  private isAdvanceDue = false;
+  private owed = 0;
+  private onIdle: (() => void) | undefined;
+
+  constructor(server: Server, wire: Wire, principal: Principal | undefined, isLocal: boolean) {
+    this.server = server;
+    this.wire = wire;
+    this.principal = principal;
+    this.peer = new Peer(isLocal);
+    this.peer.push = (text) => this.send(text);
+    this.stopPushing = pushChanges(server, this.peer, this.peer.push);
+  }
+
+  get owesReplies(): boolean {
+    return this.owed > 0;
+  }
+
+  receive(text: string, channel: Channel = this): void {
+    this.take(parseMessage(text), text, channel);
+  }
+
+  take(message: unknown, text: string, channel: Channel = this): void {
+    this.owed++;
+    if (this.waiting.length === 0 && !this.isSaturated) {
+      dispatch(this.server, channel, message, text);
+    } else if (skipsTheLine(message)) {
+      this.cancelWaiting(message);
+      dispatch(this.server, channel, message, text);
+    } else {
+      this.waiting.push({ channel, message, text });
+      this.waitingLength += text.length;
+      this.regulate();
+    }
+  }
+
+  /** A channel on this connection for a message that came with its own credentials. */
+  as(principal: Principal | undefined): Channel {
+    return {
+      peer: this.peer,
+      principal,
+      canSend: true,
+      send: (text) => this.send(text),
+      drained: () => this.drained(),
+      reply: (text) => this.reply(text),
+    };
+  }
+
+  send(text: string): boolean {
+    if (this.wire.backlog > MAX_BACKLOG_BYTES) return false;
+    this.wire.writeMessage(text, true);
+    return true;
+  }
+
+  drained(): Promise<void> | undefined {
+    return this.wire.drained();
+  }
+
+  reply(text: string | undefined): void {
+    if (text !== undefined) this.wire.writeMessage(text, false);
+    if (this.waiting.length > 0) this.advanceAfter(Promise.resolve());
+    if (--this.owed === 0) this.onIdle?.();
+  }
+
+  /** The client will send no more, but may still read. `onIdle` is called when it is owed nothing. */
+  endInput(onIdle: () => void): void {
+    this.peer.endInput();
+    if (this.owed === 0) onIdle();
+    else this.onIdle = onIdle;
+  }
+
+  /** The client is gone. */
+  close(): void {
+    this.owed -= this.waiting.length;
+    this.waiting = [];
+    this.stopPushing();
+    this.peer.close();
+  }
+
+  private get isSaturated(): boolean {
+    return this.peer.calls >= MAX_CALLS_PER_CONNECTION || this.wire.backlog > BEHIND_BYTES;
+  }
+
+  private regulate(): void {
+    const isFull =
+      this.waiting.length >= MAX_CALLS_PER_CONNECTION || this.waitingLength > this.server.settings.maxMessage;
+    if (isFull !== this.isPaused) {
+      this.isPaused = isFull;
+      if (isFull) this.wire.pause();
+      else this.wire.resume();
+    }
+    // With too many calls in flight, the next reply moves the line on instead.
+    if (this.waiting.length > 0 && this.peer.calls < MAX_CALLS_PER_CONNECTION) {
+      this.advanceAfter(this.wire.drained() ?? Promise.resolve());
+    }
+  }
+
+  private advanceAfter(ready: Promise<void>): void {
+    if (this.isAdvanceDue) return;
+    this.isAdvanceDue = true;
+    ready.then(() => {
+      while (this.waiting.length > 0 && !this.isSaturated) {
+        const { channel, message, text } = this.waiting.shift() as Waiting;
+        this.waitingLength -= text.length;
+        dispatch(this.server, channel, message, text);
+      }
+      this.isAdvanceDue = false;
+      this.regulate();
+    });
+  }
+
+  private cancelWaiting(signal: JsonRecord): void {
+    const cancellation = readCancellation(signal);
+    if (cancellation === undefined) return;
+    this.waiting = this.waiting.filter(({ message, text }) => {
+      const id = (message as JsonRecord | null)?.id;
+      if (!cancellation.names(id)) return true;
+      this.waitingLength -= text.length;
+      this.reply(cancellation.isAnswered ? cancelled().replyTo(id) : undefined);
+      return false;
+    });
+  }
+}

@@ -1,0 +1,78 @@
+import type { Server } from "../../protocol/server.ts";
+import { MAX_BACKLOG_BYTES } from "../outlet.ts";
+import type { Http, ResponseStream } from "./http.ts";
+
+/** Proxies close a connection that stays silent for much longer. */
+const HEARTBEAT_MS = 15_000;
+const ACCEPTS_STREAM = /text\/event-stream|text\/\*|\*\/\*/i;
+
+export function acceptsStream(http: Http): boolean {
+  return ACCEPTS_STREAM.test(http.header("accept") ?? "*/*");
+}
+
+/** A response of server-sent events. It ends when its token does. */
+export class EventStream {
+  isOpen = true;
+  private readonly stream: ResponseStream;
+
+  constructor(http: Http) {
+    const stream = http.openStream();
+    const heartbeat = setInterval(() => stream.backlog === 0 && stream.write(": keep-alive\n\n"), HEARTBEAT_MS);
+    const unwatch = http.grant?.watch(() => this.end());
+    this.stream = stream;
+    http.onClose(() => {
+      this.isOpen = false;
+      clearInterval(heartbeat);
+      unwatch?.();
+    });
+  }
+
+  get backlog(): number {
+    return this.stream.backlog;
+  }
+
+  /** `data` is one line. */
+  write(data: string, event = "message"): void {
+    if (this.isOpen) this.stream.write(`event: ${event}\ndata: ${data}\n\n`);
+  }
+
+  /** Writes unless the reader is gone or too far behind. */
+  offer(data: string): boolean {
+    const hasRoom = this.isOpen && this.backlog <= MAX_BACKLOG_BYTES;
+    if (hasRoom) this.write(data);
+    return hasRoom;
+  }
+
+  /** Writes, or drops a reader that is too far behind, so that it knows that it has missed something. */
+  writeOrDrop(data: string, event?: string): boolean {
+    if (this.backlog > MAX_BACKLOG_BYTES) {
+      this.isOpen = false;
+      this.stream.destroy();
+    }
+    this.write(data, event);
+    return this.isOpen;
+  }
+
+  drained(): Promise<void> | undefined {
+    return this.stream.drained();
+  }
+
+  end(): void {
+    if (this.isOpen) this.stream.end();
+    this.isOpen = false;
+  }
+}
+
+/** Opens a stream that belongs to no request. It counts toward the limit, and `finish` ends it when the server stops. */
+export function openLastingStream(
+  server: Server,
+  http: Http,
+  finish = (stream: EventStream): void => stream.end(),
+): EventStream {
+  server.admitStream();
+  const stream = new EventStream(http);
+  const onStop = (): void => finish(stream);
+  server.streams.add(onStop);
+  http.onClose(() => server.streams.delete(onStop));
+  return stream;
+}

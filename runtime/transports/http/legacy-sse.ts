@@ -1,0 +1,57 @@
+// The transport of 2024-11-05: a GET stream carries all that the server sends, and the client POSTs to the URL it names.
+
+import { busy, refusal } from "../../protocol/faults.ts";
+import { randomToken } from "../../protocol/json.ts";
+import { MAX_CALLS_PER_CONNECTION } from "../../protocol/limits.ts";
+import { parseMessage, Unreadable } from "../../protocol/parse.ts";
+import { Connection, skipsTheLine } from "../connection.ts";
+import type { Host } from "../host.ts";
+import { openLastingStream } from "./event-stream.ts";
+import type { Http } from "./http.ts";
+import { readMessage, refuseRequest } from "./respond.ts";
+
+export function serveLegacySse(host: Host): void {
+  const { server, site } = host;
+  const connections = new Map<string, Connection>();
+
+  site.route("GET", "/sse", (http) => {
+    const id = randomToken();
+    const stream = openLastingStream(server, http, () => connection.endInput(() => stream.end()));
+    const connection: Connection = new Connection(
+      server,
+      {
+        get backlog() {
+          return stream.backlog;
+        },
+        writeMessage: (text) => stream.write(text),
+        drained: () => stream.drained(),
+        // Messages come on other connections, which are refused while `isPaused` holds.
+        pause() {},
+        resume() {},
+      },
+      http.principal,
+      false,
+    );
+    connections.set(id, connection);
+    http.onClose(() => {
+      connections.delete(id);
+      connection.close();
+    });
+    stream.write(`/messages?sessionId=${id}`, "endpoint");
+  });
+
+  const deliver = (http: Http, text: string): void => {
+    const connection = connections.get(new URLSearchParams(http.target.split("?")[1]).get("sessionId") ?? "");
+    if (connection === undefined || connection.principal?.id !== http.principal?.id) {
+      throw refusal(404, "The stream is unknown or has ended. Open /sse again.");
+    }
+    const message = parseMessage(text);
+    if (connection.isPaused && !skipsTheLine(message)) {
+      throw busy(`this connection is at its limit of ${MAX_CALLS_PER_CONNECTION} calls in flight`);
+    }
+    if (message instanceof Unreadable) refuseRequest(http, host, message.fault, message.id);
+    else http.respond(202);
+    connection.take(message, text, connection.as(http.principal));
+  };
+  site.route("POST", "/messages", (http) => readMessage(http, host, deliver));
+}

@@ -1,0 +1,143 @@
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
+import type { Principal } from "../../api/context.ts";
+import { BEHIND_BYTES, WritableOutlet } from "../outlet.ts";
+import { type Grant, type Http, type ResponseStream, STREAM_HEADERS } from "./http.ts";
+
+/** A client that takes nothing of its response for this long is dropped. It spans several heartbeats. */
+const STALLED_READER_MS = 60_000;
+/** How much of an oversized body is searched for the message's id. */
+const BEGINNING_BYTES = 4096;
+
+/** A request of node:http. */
+export class NodeHttp implements Http {
+  readonly method: string;
+  readonly target: string;
+  readonly request: IncomingMessage;
+  grant: Grant | undefined;
+  /** For a request to upgrade: the bytes that came after its headers. */
+  upgradeHead: Buffer | undefined;
+  /** The client sends its body only when told to. */
+  expectsContinue = false;
+  private readonly response: ServerResponse;
+  private readonly headers: IncomingHttpHeaders;
+
+  constructor(request: IncomingMessage, response: ServerResponse) {
+    this.method = request.method as string;
+    this.target = request.url as string;
+    this.request = request;
+    this.response = response;
+    this.headers = request.headers;
+  }
+
+  get principal(): Principal | undefined {
+    return this.grant?.principal;
+  }
+
+  get isClosed(): boolean {
+    return this.response.closed || this.request.socket.destroyed;
+  }
+
+  header(name: string): string | undefined {
+    return this.headers[name] as string | undefined;
+  }
+
+  setHeader(name: string, value: string): void {
+    if (!this.response.headersSent) this.response.setHeader(name, value);
+  }
+
+  readBody(limit: number, onBody: (text: string | undefined, beginning?: string) => void): void {
+    const { request } = this;
+    // Node discards the rest of a body that nobody reads, so the connection goes on.
+    if (Number(this.headers["content-length"]) > limit) {
+      onBody(undefined);
+      return;
+    }
+    if (this.expectsContinue) this.response.writeContinue();
+    const chunks: Buffer[] = [];
+    let size = 0;
+    request.on("data", (chunk: Buffer) => {
+      if (size > limit) return;
+      size += chunk.length;
+      chunks.push(chunk);
+      if (size > limit) onBody(undefined, chunks.splice(0)[0]?.toString("utf8", 0, BEGINNING_BYTES));
+    });
+    request.on("end", () => {
+      if (size > limit) return;
+      const body = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks, size);
+      chunks.length = 0;
+      onBody(body.toString());
+    });
+  }
+
+  respond(status: number, body?: string, contentType?: string): void {
+    const { response } = this;
+    if (response.headersSent) return;
+    if (body === undefined) {
+      response.statusCode = status;
+      response.end();
+    } else if (body.length < BEHIND_BYTES / 16) {
+      response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", Buffer.byteLength(body)]);
+      response.end(body);
+    } else {
+      // Encoded once, instead of once to count it and once to send it.
+      const bytes = Buffer.from(body);
+      response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", bytes.length]);
+      response.end(bytes);
+      if (response.writableLength > 0) response.setTimeout(STALLED_READER_MS);
+    }
+  }
+
+  openStream(): ResponseStream {
+    const { response } = this;
+    response.setTimeout(STALLED_READER_MS);
+    response.writeHead(200, STREAM_HEADERS).flushHeaders();
+    return new NodeResponseStream(response);
+  }
+
+  onClose(listener: () => void): void {
+    if (this.isClosed) listener();
+    else if (this.response.socket) this.response.setMaxListeners(0).on("close", listener);
+    else this.onCloseInLine(listener);
+  }
+
+  /** Gives up the socket, for the protocol that it is upgraded to. */
+  detach(): void {
+    this.response.detachSocket(this.request.socket);
+  }
+
+  /** A pipelined response that has not had its turn hears nothing of its socket. */
+  private onCloseInLine(listener: () => void): void {
+    const { socket } = this.request;
+    const finish = (): void => {
+      socket.off("close", finish);
+      this.response.off("close", finish);
+      listener();
+    };
+    socket.setMaxListeners(0).on("close", finish);
+    this.response.setMaxListeners(0).on("close", finish);
+  }
+}
+
+class NodeResponseStream extends WritableOutlet implements ResponseStream {
+  private readonly response: ServerResponse;
+
+  constructor(response: ServerResponse) {
+    super(response);
+    this.response = response;
+  }
+
+  override write(text: string): void {
+    // Node holds a response's writes until the next tick, which a function that never yields would keep away.
+    this.response.cork();
+    super.write(text);
+    this.response.uncork();
+  }
+
+  end(): void {
+    this.response.end();
+  }
+
+  destroy(): void {
+    this.response.destroy();
+  }
+}

@@ -1,0 +1,60 @@
+// Keeps web pages from using a browser to reach the server, by their own origin or by rebinding a name to it.
+
+import { refusal } from "../../protocol/faults.ts";
+import { quote } from "../../protocol/json.ts";
+import type { Host } from "../host.ts";
+import type { Http } from "./http.ts";
+
+const LOOPBACK = /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\]|::1)$/;
+const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:.]+\])$/;
+const PORT = /:\d+$/;
+const WEB_ORIGIN = /^https?:\/\/(.+)$/;
+const MCP_HEADERS =
+  "Authorization, Content-Type, Last-Event-ID, Mcp-Method, Mcp-Name, Mcp-Protocol-Version, Mcp-Session-Id";
+
+export function isLoopback(hostName: string): boolean {
+  return LOOPBACK.test(hostName);
+}
+
+/** Returns a check that throws for a foreign Host or Origin, and sets the CORS headers for an allowed Origin. */
+export function createOriginCheck({ settings, site }: Host): (http: Http) => void {
+  const { allowHost, allowOrigin, http: address } = settings;
+  const names = new Set([...allowHost, ...site.hostNames, address?.host ?? ""].map((name) => name.toLowerCase()));
+  // Only a name can be rebound, so a server open to the network answers to any address.
+  const isExposed = !isLoopback(address?.host ?? "");
+  const isOwnHost = (host: string): boolean => {
+    const name = host.replace(PORT, "");
+    return (
+      isLoopback(name) || names.has("*") || names.has(name) || names.has(host) || (isExposed && ADDRESS.test(name))
+    );
+  };
+  const isAllowedOrigin = (origin: string): boolean =>
+    allowOrigin.includes(origin) ||
+    allowOrigin.includes("*") ||
+    isLoopback(WEB_ORIGIN.exec(origin)?.[1]?.replace(PORT, "") ?? "");
+
+  let lastOwnHost: string | undefined;
+  return (http) => {
+    const host = http.header("host");
+    if (host !== lastOwnHost && host !== undefined) {
+      if (!isOwnHost(host.toLowerCase()))
+        throw refusal(403, `The Host ${quote(host)} is not allowed. See --allow-host.`);
+      lastOwnHost = host;
+    }
+    const origin = http.header("origin");
+    if (origin === undefined) return;
+    if (!isAllowedOrigin(origin)) throw refusal(403, `The Origin ${quote(origin)} is not allowed. See --allow-origin.`);
+    http.setHeader("Access-Control-Allow-Origin", origin);
+    http.setHeader("Access-Control-Expose-Headers", "Mcp-Session-Id, Retry-After, WWW-Authenticate");
+    http.setHeader("Vary", "Origin");
+  };
+}
+
+export function answerPreflight(http: Http, methods: string): void {
+  // The names of the `Mcp-Param-*` headers depend on the tool, so what was asked for is allowed too.
+  const asked = http.header("access-control-request-headers");
+  http.setHeader("Access-Control-Allow-Methods", methods);
+  http.setHeader("Access-Control-Allow-Headers", asked ? `${MCP_HEADERS}, ${asked}` : MCP_HEADERS);
+  http.setHeader("Access-Control-Max-Age", "7200");
+  http.respond(204);
+}

@@ -1,0 +1,30 @@
+import type { Grant, Route } from "./http.ts";
+
+export interface Endpoint {
+  methods: Map<string, Route>;
+  /** Whether it is served without a token. */
+  isPublic: boolean;
+}
+
+/** Finds what a bearer token is worth: undefined if nothing. It throws if it cannot tell. */
+export type Authenticator = (token: string) => Grant | undefined | Promise<Grant | undefined>;
+
+/** The HTTP side of a server, as its parts put it together. */
+export class Site {
+  readonly endpoints = new Map<string, Endpoint>();
+  /** Host names that are served beside those of `--allow-host`. */
+  readonly hostNames: string[] = [];
+  /** Parameters for every `WWW-Authenticate` challenge. */
+  readonly challenge: Record<string, string> = {};
+  /** Absent if callers are anonymous. */
+  authenticate: Authenticator | undefined;
+  /** Set by the JWT part, and used by `authenticate`. */
+  verifyJwt: Authenticator | undefined;
+  takesUpgrades = false;
+
+  route(method: string, path: string, route: Route, { isPublic = false } = {}): void {
+    const endpoint = this.endpoints.get(path) ?? { methods: new Map(), isPublic };
+    endpoint.methods.set(method, route);
+    this.endpoints.set(path, endpoint);
+  }
+}

@@ -1,0 +1,79 @@
+import type { Readable } from "node:stream";
+import { messageTooLarge } from "../protocol/faults.ts";
+import { Unreadable } from "../protocol/parse.ts";
+import type { Server } from "../protocol/server.ts";
+import { Connection, type Wire } from "./connection.ts";
+import { LineReader } from "./line-reader.ts";
+import type { Outlet } from "./outlet.ts";
+
+/** Gathering more than this for one write gains nothing, and keeps the reader idle. */
+const FLUSH_LENGTH = 32 * 1024;
+
+/** Newline-delimited JSON with the server's owner, as on stdio and the Unix socket. */
+export class LineConnection implements Wire {
+  readonly connection: Connection;
+  readonly reader: LineReader;
+  private readonly input: Readable;
+  private readonly outlet: Outlet;
+  private unwritten = "";
+  private isFlushDue = false;
+
+  constructor(server: Server, input: Readable, outlet: Outlet) {
+    const { maxMessage } = server.settings;
+    const connection = new Connection(server, this, server.owner, true);
+    this.input = input;
+    this.outlet = outlet;
+    this.connection = connection;
+    this.reader = new LineReader(maxMessage, {
+      line: (text) => connection.receive(text),
+      oversized: (id) => connection.take(new Unreadable(messageTooLarge(maxMessage), id), ""),
+    });
+    input.on("data", (chunk: Buffer) => {
+      // The replies of one read go out in one write.
+      this.isFlushDue = true;
+      this.reader.read(chunk);
+      this.finishTurn();
+    });
+  }
+
+  get backlog(): number {
+    return this.outlet.backlog;
+  }
+
+  get isBusy(): boolean {
+    return this.connection.owesReplies || this.unwritten !== "" || this.backlog > 0;
+  }
+
+  writeMessage(text: string, isUrgent: boolean): void {
+    this.unwritten += `${text}\n`;
+    if (isUrgent || this.unwritten.length > FLUSH_LENGTH) {
+      this.flush();
+    } else if (!this.isFlushDue) {
+      this.isFlushDue = true;
+      process.nextTick(this.finishTurn);
+    }
+  }
+
+  drained(): Promise<void> | undefined {
+    return this.outlet.drained();
+  }
+
+  pause(): void {
+    this.input.pause();
+  }
+
+  resume(): void {
+    this.input.resume();
+  }
+
+  flush(): void {
+    const text = this.unwritten;
+    this.unwritten = "";
+    if (text !== "") this.outlet.write(text);
+  }
+
+  private readonly finishTurn = (): void => {
+    this.isFlushDue = false;
+    this.flush();
+  };
+}

@@ -1,0 +1,98 @@
+import type { Duplex } from "node:stream";
+import type { RawData, WebSocket, WebSocketServer } from "ws";
+import { invalidRequest, messageTooLarge } from "../protocol/faults.ts";
+import { Unreadable } from "../protocol/parse.ts";
+import { Connection } from "./connection.ts";
+import type { Host } from "./host.ts";
+import type { Http } from "./http/http.ts";
+import { NodeHttp } from "./http/node-http.ts";
+import { WritableOutlet } from "./outlet.ts";
+
+const GOING_AWAY = 1001;
+const POLICY_VIOLATION = 1008;
+const MESSAGE_TOO_BIG = 1009;
+
+export async function websocket(host: Host): Promise<void> {
+  const { server, settings, site } = host;
+  if (settings.http === undefined) return;
+  // Imported here, so that a start on stdio does not pay for it.
+  const ws = await import("ws");
+  class ExplainingSocket extends ws.WebSocket {
+    /** A frame over the limit is refused from its header, which ends the connection. This says why first. */
+    override close(code?: number, reason?: string | Buffer): void {
+      if (code === MESSAGE_TOO_BIG) this.send(messageTooLarge(settings.maxMessage).replyTo(undefined));
+      super.close(code, reason);
+    }
+  }
+  const upgrader: WebSocketServer = new ws.WebSocketServer({
+    noServer: true,
+    maxPayload: settings.maxMessage,
+    WebSocket: ExplainingSocket as typeof WebSocket,
+    handleProtocols: (offered) => offered.has("mcp") && "mcp",
+  });
+  site.takesUpgrades = true;
+  site.route("GET", "/ws", (http) => {
+    if (!(http instanceof NodeHttp) || http.upgradeHead === undefined)
+      throw invalidRequest("/ws needs a WebSocket upgrade.");
+    server.admitStream();
+    const { request, upgradeHead } = http;
+    http.detach();
+    upgrader.handleUpgrade(request, request.socket, upgradeHead, (socket) =>
+      serveSocket(host, http, socket, request.socket),
+    );
+  });
+  host.busyChecks.push(() => [...upgrader.clients].some((socket) => socket.bufferedAmount > 0));
+}
+
+function serveSocket({ server, settings }: Host, http: Http, socket: WebSocket, raw: Duplex): void {
+  const outlet = new WritableOutlet(raw);
+  const connection = new Connection(
+    server,
+    {
+      get backlog() {
+        return outlet.backlog;
+      },
+      writeMessage: (text) => socket.send(text),
+      drained: () => outlet.drained(),
+      pause: () => socket.pause(),
+      resume: () => socket.resume(),
+    },
+    http.principal,
+    false,
+  );
+  let isOpen = true;
+  const release = (): void => {
+    isOpen = false;
+    clearInterval(heartbeat);
+    unwatch?.();
+    server.streams.delete(finish);
+    connection.close();
+  };
+  const finish = (): void => connection.endInput(() => socket.close(GOING_AWAY, "The server is shutting down."));
+  const unwatch = http.grant?.watch(() => {
+    release();
+    socket.close(POLICY_VIOLATION, "The token is no longer valid.");
+  });
+
+  // A client that is stuck in the middle of a frame, or has vanished, cannot answer a ping.
+  let wasHeard = true;
+  const heartbeat = setInterval(() => {
+    if (!wasHeard && !(connection.isPaused && outlet.backlog === 0)) socket.terminate();
+    wasHeard = false;
+    socket.ping();
+  }, settings.readTimeoutMs);
+  socket.on("pong", () => {
+    wasHeard = true;
+  });
+  raw.on("drain", () => {
+    wasHeard = true;
+  });
+  socket.on("message", (data: RawData, isBinary: boolean) => {
+    wasHeard = true;
+    if (!isOpen) return;
+    if (isBinary) connection.take(new Unreadable(invalidRequest("A message must be a text frame.")), "");
+    else connection.receive(data.toString());
+  });
+  socket.on("error", release).on("close", release);
+  server.streams.add(finish);
+}

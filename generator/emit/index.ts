@@ -1,0 +1,19 @@
+import type { Model } from "../model.ts";
+import type { BuildOptions } from "../options.ts";
+import { listing } from "./listing.ts";
+import { entryModule } from "./wiring/entry.ts";
+import { handlersModule } from "./wiring/handlers.ts";
+import { Compilers } from "./wiring/wiring.ts";
+
+/** The generated ES modules of a server, by name. "entry.js" is the entry. */
+export function emit(model: Model, options: BuildOptions): Record<string, string> {
+  const compilers = new Compilers(model);
+  const listed = listing(model, options);
+  // Each module adds to those after it, so the order matters.
+  return {
+    "entry.js": entryModule(compilers, listed, options),
+    "handlers.js": handlersModule(compilers, listed),
+    "bfast.js": compilers.bfast.toModule(),
+    "values.js": compilers.values.toModule(),
+  };
+}

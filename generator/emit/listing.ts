@@ -1,0 +1,95 @@
+// The items of the list replies, as the newest revision has them.
+
+import type { Item, Json, JsonObject, Model, Prompt, Property, Resource, Tool, Types } from "../model.ts";
+import type { BuildOptions } from "../options.ts";
+import { advertisedInput, advertisedOutput, describeType } from "./schema/index.ts";
+import { notesOf, present, resolve } from "./schema/shapes.ts";
+
+export interface Listing {
+  tools: JsonObject[];
+  resources: JsonObject[];
+  resourceTemplates: JsonObject[];
+  prompts: JsonObject[];
+}
+
+const DEFAULT_MIME_TYPES = {
+  text: "text/plain",
+  bytes: "application/octet-stream",
+  json: "application/json",
+  bfast: "application/x-bfast",
+  dynamic: undefined,
+};
+
+/** The items of the model behind each list, in the list's order. */
+export function listedItems({ tools, resources, prompts }: Model) {
+  return {
+    tools,
+    resources: resources.filter(({ template }) => !template),
+    resourceTemplates: resources.filter(({ template }) => template),
+    prompts,
+  } satisfies Record<keyof Listing, Item[]>;
+}
+
+export function listing(model: Model, { schema }: Pick<BuildOptions, "schema">): Listing {
+  const { tools, resources, resourceTemplates, prompts } = listedItems(model);
+  return {
+    tools: tools.map((tool) => listTool(tool, model.types, schema)),
+    resources: resources.map(listResource),
+    resourceTemplates: resourceTemplates.map(listResource),
+    prompts: prompts.map((prompt) => listPrompt(prompt, model.types)),
+  };
+}
+
+export function argumentsOf({ input }: Item): Property[] {
+  return input.kind === "object" ? input.properties : [];
+}
+
+function listTool(tool: Tool, types: Types, mode: BuildOptions["schema"]): JsonObject {
+  const { name, title, description, hints } = tool;
+  const annotations = present({
+    readOnlyHint: hints.readOnly,
+    destructiveHint: hints.destructive,
+    idempotentHint: hints.idempotent,
+    openWorldHint: hints.openWorld,
+  });
+  return present<Json>({
+    name,
+    title,
+    description,
+    inputSchema: advertisedInput(tool.input, types, mode),
+    outputSchema: advertisedOutput(tool.result, types, mode),
+    annotations: Object.keys(annotations).length > 0 ? annotations : undefined,
+  });
+}
+
+function listResource({ name, title, description, uri, template, mimeType, result }: Resource): JsonObject {
+  return present({
+    [template ? "uriTemplate" : "uri"]: uri,
+    name,
+    title,
+    description,
+    mimeType: result.kind === "bfast" ? DEFAULT_MIME_TYPES.bfast : (mimeType ?? DEFAULT_MIME_TYPES[result.kind]),
+  });
+}
+
+function listPrompt(prompt: Prompt, types: Types): JsonObject {
+  const { name, title, description } = prompt;
+  return present<Json>({
+    name,
+    title,
+    description,
+    arguments: argumentsOf(prompt).map((each) => listArgument(each, types)),
+  });
+}
+
+/** A prompt's argument has no schema, so its description says what its text must be. */
+function listArgument({ name, shape, optional }: Property, types: Types): JsonObject {
+  const { title, description, default: initial } = notesOf(shape, types);
+  const notes = [
+    resolve(shape, types).kind === "string" ? undefined : describeType(shape, types),
+    initial === undefined ? undefined : `default: ${JSON.stringify(initial)}`,
+  ];
+  const note = notes.filter(Boolean).join("; ");
+  const text = description && note ? `${description} (${note})` : description || note || undefined;
+  return present<Json>({ name, title, description: text, required: !optional });
+}

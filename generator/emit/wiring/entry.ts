@@ -1,0 +1,55 @@
+import type { Item, JsonObject, StartHook } from "../../model.ts";
+import type { BuildOptions } from "../../options.ts";
+import { type Listing, listedItems } from "../listing.ts";
+import { describeType } from "../schema/index.ts";
+import { notesOf } from "../schema/shapes.ts";
+import { literal } from "../values/module.ts";
+import { Imports } from "./imports.ts";
+import { itemsOf, runtimeParts, usesWorkers } from "./parts.ts";
+import { type Compilers, objectCode, render } from "./wiring.ts";
+
+/** The module that starts the server: the runtime's `Program`, and its parts. */
+export function entryModule(compilers: Compilers, listed: Listing, options: BuildOptions): string {
+  const { model } = compilers;
+  const imports = new Imports();
+  const lists = Object.entries(listedItems(model)).map(([name, items]) => [
+    name,
+    listCode(listed[name as keyof Listing], items),
+  ]);
+  const pieces = {
+    name: literal(options.name),
+    version: literal(options.serverVersion),
+    instructions: options.instructions === undefined ? "undefined" : literal(options.instructions),
+    partNames: literal(options.parts),
+    scopes: literal([...new Set(itemsOf(model).flatMap(({ scopes }) => scopes))]),
+    lists: Object.fromEntries(lists),
+    resources: literal(model.resources.map(({ name, uri, template }) => ({ name, uri, template }))),
+    configuration: model.onStart.map((hook) => variablesCode(compilers, imports, hook)),
+    start:
+      options.target === "fetch"
+        ? `export default ${imports.runtime("createFetchHandler")}`
+        : imports.runtime(usesWorkers(model) ? "serveOrWork" : "serve"),
+    parts: runtimeParts(model, options)
+      .map((part) => imports.runtime(part))
+      .join(", "),
+  };
+  return render("entry.js", { ...pieces, imports: imports.list() });
+}
+
+function listCode(listed: JsonObject[], items: Item[]): string {
+  const scopes = items.map((item) => item.scopes);
+  return objectCode({ text: JSON.stringify(listed), scopes: scopes.flat().length > 0 ? scopes : undefined });
+}
+
+function variablesCode(compilers: Compilers, imports: Imports, { configuration }: StartHook): string[] {
+  const { types } = compilers.model;
+  return (configuration?.properties ?? []).map(({ name, optional, shape }) => {
+    const data = {
+      name,
+      optional,
+      expected: describeType(shape, types),
+      description: notesOf(shape, types).description,
+    };
+    return objectCode(data, compilers.reader(imports, shape, "value"));
+  });
+}

@@ -1,0 +1,135 @@
+// The code of each tool, resource and prompt: an `OperationSpec` of the runtime.
+
+import type { Item, Json, JsonObject, Parameter, Prompt, Resource, Shape, Tool } from "../../model.ts";
+import { argumentsOf } from "../listing.ts";
+import type { AcceptMode } from "../values/index.ts";
+import { literal } from "../values/module.ts";
+import type { Imports } from "./imports.ts";
+import { type Compilers, objectCode } from "./wiring.ts";
+
+export function contextCode(imports: Imports): string {
+  return `${imports.runtime("createContext")}(call, forms)`;
+}
+
+export class Operations {
+  private readonly compilers: Compilers;
+  private readonly imports: Imports;
+
+  constructor(compilers: Compilers, imports: Imports) {
+    this.compilers = compilers;
+    this.imports = imports;
+  }
+
+  tool(tool: Tool, inputSchema: Json | undefined): string {
+    const { hints, task, result } = tool;
+    const mirrored = mirroredArguments(inputSchema, []);
+    const data = {
+      mirrored: mirrored.length > 0 ? mirrored : undefined,
+      task,
+      isRepeatable: (task && (hints.idempotent || hints.readOnly)) || undefined,
+      isGenerator: result.kind === "stream" || result.kind === "bfastStream" || undefined,
+    };
+    const mode = hints.destructive ? "destructiveArguments" : "arguments";
+    return this.spec(tool, mode, data, (invoke) => this.runTool(tool, invoke));
+  }
+
+  resource(resource: Resource): string {
+    const present = `${this.imports.runtime("orNotFound")}(${this.presentResource(resource)})`;
+    return this.spec(resource, "arguments", { description: resource.description }, (invoke) =>
+      this.returning(invoke, present),
+    );
+  }
+
+  prompt(prompt: Prompt): string {
+    const { description, template } = prompt;
+    const variables = argumentsOf(prompt).map(({ name }) => name);
+    const data = { description, template: template && { text: template.text, variables } };
+    const fill = template && `(input) => ${this.imports.runtime("fillTemplate")}(${literal(template.pieces)}, input)`;
+    return this.spec(prompt, "arguments", data, (invoke) =>
+      this.returning(fill ?? invoke, this.imports.runtime("presentPrompt")),
+    );
+  }
+
+  private spec(item: Item, mode: AcceptMode, data: Record<string, unknown>, run: (invoke: string) => string): string {
+    const { concurrency, timeoutMs, scopes, requires } = item;
+    const { accept, revive } = this.compilers.reader(this.imports, item.input, mode);
+    const settings = {
+      concurrency: concurrency === "io" ? undefined : concurrency,
+      timeoutMs,
+      scopes: scopes.length > 0 ? scopes : undefined,
+      requires: requires.length > 0 ? requires : undefined,
+    };
+    return objectCode({ ...settings, ...data }, { accept, execute: run(this.invoke(item, revive)) });
+  }
+
+  private invoke({ exportName, parameters }: Item, revive: string | undefined): string {
+    const exported = this.imports.user(exportName);
+    if (parameters === undefined) return `() => ${exported}`;
+    const called = `${exported}(${parameters.map((parameter) => this.argument(parameter)).join(", ")})`;
+    return revive
+      ? `(json, call) => { const input = ${revive}(json); return ${called}; }`
+      : `(input, call) => ${called}`;
+  }
+
+  private argument(parameter: Parameter): string {
+    if (parameter.kind === "context") return contextCode(this.imports);
+    if (parameter.kind === "arguments") return "input";
+    const name = literal(parameter.name);
+    return parameter.name in Object.prototype
+      ? `${this.imports.runtime("ownArgument")}(input, ${name})`
+      : `input[${name}]`;
+  }
+
+  private runTool({ name, result }: Tool, invoke: string): string {
+    const { imports } = this;
+    const { values } = this.compilers;
+    switch (result.kind) {
+      case "stream": {
+        const serialize = imports.compiled("values", values.serializer(result.chunk));
+        return `${imports.runtime("generating")}(${invoke}, ${serialize}, ${imports.runtime("collectJson")})`;
+      }
+      case "bfastStream": {
+        const serialize = `(value) => ${imports.runtime("serializeBfastChunk")}(value, ${this.encoder(result.chunk, result.compress)})`;
+        const collect = `(chunks) => ${imports.runtime("presentBfastChunks")}(${literal(name)}, chunks, ${result.compress})`;
+        return `${imports.runtime("generating")}(${invoke}, ${serialize}, ${collect})`;
+      }
+      case "bfast": {
+        const encode = this.encoder(result.shape, result.compress);
+        return this.returning(
+          invoke,
+          `(value) => ${imports.runtime("presentBfastTool")}(${literal(name)}, value, ${encode})`,
+        );
+      }
+      default:
+        return this.returning(invoke, imports.compiled("values", values.presenter(result)));
+    }
+  }
+
+  private presentResource({ result, mimeType }: Resource): string {
+    const { imports } = this;
+    const type = mimeType === undefined ? "undefined" : literal(mimeType);
+    switch (result.kind) {
+      case "bfast":
+        return `(value, uri) => ${imports.runtime("presentBfastResource")}(uri, value, ${this.encoder(result.shape, result.compress)})`;
+      case "json":
+        return `${imports.runtime("jsonResource")}(${imports.compiled("values", this.compilers.values.serializer(result.shape))}, ${type})`;
+      default:
+        return `${imports.runtime(`${result.kind}Resource`)}(${type})`;
+    }
+  }
+
+  private returning(invoke: string, present: string): string {
+    return `${this.imports.runtime("returning")}(${invoke}, ${present})`;
+  }
+
+  private encoder(shape: Shape, compress: boolean): string {
+    return this.imports.compiled("bfast", this.compilers.bfast.encoder(shape, compress));
+  }
+}
+
+/** Read from the advertised schema, since that is where clients find them, `@schema` included. */
+function mirroredArguments(schema: Json | undefined, path: string[]): { name: string; path: string[] }[] {
+  const { properties, "x-mcp-header": name } = (schema ?? {}) as JsonObject;
+  if (typeof name === "string") return [{ name, path }];
+  return Object.entries(properties ?? {}).flatMap(([key, property]) => mirroredArguments(property, [...path, key]));
+}

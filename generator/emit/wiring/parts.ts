@@ -1,0 +1,43 @@
+import type { Item, Model } from "../../model.ts";
+import type { BuildOptions, Part } from "../../options.ts";
+import { hasCompletions } from "./completions.ts";
+import type { RuntimeExport } from "./imports.ts";
+
+export function itemsOf({ tools, resources, prompts }: Model): Item[] {
+  return [...tools, ...resources, ...prompts];
+}
+
+export function usesWorkers(model: Model): boolean {
+  return itemsOf(model).some(({ concurrency }) => concurrency !== "io");
+}
+
+/** The parts of the runtime that this server needs, in the order in which they install themselves. */
+export function runtimeParts(model: Model, { parts, target }: BuildOptions): RuntimeExport[] {
+  const has = (part: Part): boolean => parts.includes(part);
+  const hasTasks = model.tools.some(({ task }) => task);
+  const converses =
+    hasTasks ||
+    usesWorkers(model) ||
+    model.tools.some(({ result }) => result.kind === "stream" || result.kind === "bfastStream") ||
+    itemsOf(model).some(({ parameters }) => parameters?.some(({ kind }) => kind === "context")) ||
+    model.completers.some(({ parameters }) => parameters.includes("context"));
+  const candidates: [RuntimeExport, boolean][] = [
+    ["resources", model.resources.length > 0],
+    ["prompts", model.prompts.length > 0],
+    ["completion", hasCompletions(model)],
+    ["conversation", converses],
+    // Each of these two wraps what is before it, so middleware runs around a worker's call.
+    ["workers", usesWorkers(model)],
+    ["middleware", model.middleware.length > 0],
+    ["audit", has("audit")],
+    ["tasks", hasTasks],
+    ["jwt", has("jwt")],
+    ["redis", has("redis")],
+    ["redisTasks", has("redis") && hasTasks],
+    ["stdio", has("stdio")],
+    ["unix", has("unix")],
+    ["websocket", has("ws")],
+    ["http", has("http") && target === "node"],
+  ];
+  return candidates.filter(([, isNeeded]) => isNeeded).map(([name]) => name);
+}

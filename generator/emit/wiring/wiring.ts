@@ -1,0 +1,56 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import Handlebars from "handlebars";
+import type { Model, Shape } from "../../model.ts";
+import { BfastCompiler } from "../bfast/index.ts";
+import { type AcceptMode, ValueCompiler } from "../values/index.ts";
+import { literal } from "../values/module.ts";
+import type { Imports } from "./imports.ts";
+
+/** What the generated modules of one build share. */
+export class Compilers {
+  readonly model: Model;
+  readonly values: ValueCompiler;
+  readonly bfast: BfastCompiler;
+
+  constructor(model: Model) {
+    this.model = model;
+    this.values = new ValueCompiler(model.types);
+    this.bfast = new BfastCompiler(model.types, this.values);
+  }
+
+  /** The code of the `accept` and `revive` members for a shape. */
+  reader(imports: Imports, shape: Shape, mode: AcceptMode): { accept: string; revive: string | undefined } {
+    const reviver = this.values.reviver(shape);
+    return {
+      accept: imports.compiled("values", this.values.accepter(shape, mode)),
+      revive: reviver && imports.compiled("values", reviver),
+    };
+  }
+}
+
+/** An object literal: `data` goes in as JSON, `code` as it is. Undefined members are left out. */
+export function objectCode(data: Record<string, unknown>, code: Record<string, string | undefined> = {}): string {
+  const members = [...Object.entries(data).map(([key, value]) => [key, dataCode(value)]), ...Object.entries(code)];
+  return `{ ${members.flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${value}`)).join(", ")} }`;
+}
+
+function dataCode(value: unknown): string | undefined {
+  if (value === undefined) return undefined;
+  const json = literal(value);
+  // In an object literal this key would set the prototype.
+  return json.includes('"__proto__":') ? `JSON.parse(${literal(json)})` : json;
+}
+
+const templates = new Map<string, Handlebars.TemplateDelegate>();
+
+/** The pieces are code already, so nothing is escaped. */
+export function render(name: string, pieces: object): string {
+  let template = templates.get(name);
+  if (template === undefined) {
+    const text = readFileSync(createRequire(import.meta.url).resolve(`#templates/${name}.hbs`), "utf8");
+    template = Handlebars.compile(text, { noEscape: true, strict: true });
+    templates.set(name, template);
+  }
+  return template(pieces);
+}

@@ -4,7 +4,13 @@ import { defineConfig } from "vitest/config";
 const separate = ["install", "interop", "cluster"];
 
 // Without isolation, test files share one loaded compiler.
-const shared = { isolate: false, testTimeout: 60_000, hookTimeout: 120_000, expect: { poll: { timeout: 15_000 } } };
+const shared = {
+  isolate: false,
+  setupFiles: ["test/support/setup.ts"],
+  testTimeout: 60_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 15_000 } },
+};
 
 export default defineConfig({
   test: {

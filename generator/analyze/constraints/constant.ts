@@ -35,11 +35,10 @@ export function constantValue(project: Project, node: ts.Expression, depth = 0):
   if (ts.isCallExpression(node)) return textMethodValue(node, valueOfPart);
   const declaration = ts.isIdentifier(node) ? project.symbolAt(node)?.valueDeclaration : undefined;
   if (declaration && isConstant(declaration)) return valueOfPart(declaration.initializer);
-  return literalValue(
-    project,
-    project.checker.getTypeAtLocation(node),
-    ts.isPrefixUnaryExpression(node) || isEnumMember(project, node) || (ts.isToken(node) && !ts.isIdentifier(node)),
-  );
+  // A variable's literal type may be a narrowing that no longer holds when the call comes.
+  const isFixed =
+    ts.isPrefixUnaryExpression(node) || isNamedConstant(project, node) || (ts.isToken(node) && !ts.isIdentifier(node));
+  return isFixed ? literalValue(project, project.checker.getTypeAtLocation(node)) : undefined;
 }
 
 export function isConstant(node: ts.Node): node is ts.VariableDeclaration & { initializer: ts.Expression } {
@@ -50,13 +49,13 @@ export function isConstant(node: ts.Node): node is ts.VariableDeclaration & { in
   );
 }
 
-function isEnumMember(project: Project, node: ts.Node): boolean {
+/** `Color.Red`, or `DEFAULTS.limit`. */
+function isNamedConstant(project: Project, node: ts.Node): boolean {
   const declaration = ts.isPropertyAccessExpression(node) ? project.symbolAt(node)?.valueDeclaration : undefined;
   return declaration !== undefined && (ts.isEnumMember(declaration) || ts.isPropertyAssignment(declaration));
 }
 
-function literalValue({ checker }: Project, type: ts.Type, isFixed: boolean): Json | undefined {
-  if (!isFixed) return undefined;
+function literalValue({ checker }: Project, type: ts.Type): Json | undefined {
   if (type.isStringLiteral()) return type.value;
   if (type.isNumberLiteral()) return finite(type.value);
   if (type.flags & ts.TypeFlags.BigIntLiteral) return checker.typeToString(type).slice(0, -1);

@@ -14,13 +14,11 @@ export function commentsBefore(node: ts.Node): Comment[] {
   const file = node.getSourceFile();
   const { text } = file;
   if (node.pos < 0) return [];
-  // One on the line of the previous token is ours if we follow on that line, or if that token opened our list.
+  const breaksLine = (from: number, to: number): boolean => /[\r\n]/.test(text.slice(from, to));
+  const opensList = /[({]/.test(text.charAt(node.pos - 1));
+  // A comment on the line of the previous token belongs to that token, if it ends a line that it fits on.
   const sameLine = (ts.getTrailingCommentRanges(text, node.pos) ?? []).filter(
-    ({ end }) =>
-      node.pos > 0 &&
-      (/[({]/.test(text.charAt(node.pos - 1)) ||
-        !/[\r\n]/.test(text.slice(end, node.getStart())) ||
-        /[\r\n]/.test(text.slice(node.pos, end))),
+    ({ end }) => node.pos > 0 && (opensList || !breaksLine(end, node.getStart()) || breaksLine(node.pos, end)),
   );
   return [...sameLine, ...(ts.getLeadingCommentRanges(text, node.pos) ?? [])]
     .filter(({ pos, end }) => text.startsWith("/**", pos) && end - pos > 4)

@@ -1,5 +1,5 @@
 // The vocabulary of JSDoc tags.
-import { nearest } from "../nearest.ts";
+import { nearestWord } from "../../project/nearest-word.ts";
 
 /** How far a tag's value reaches: `true` or `false` at most, to the end of the line, over one JSON value, or to the next tag. */
 export type Reach = "flag" | "line" | "json" | "prose";
@@ -74,7 +74,8 @@ const OTHER_SPELLINGS = new Map([
 ]);
 
 export function tagMeantBy(word: string): string | undefined {
-  return OTHER_SPELLINGS.get(word) ?? nearest(word, KNOWN_TAGS.keys());
+  const sameInitial = [...KNOWN_TAGS.keys()].filter((tag) => tag[0] === word[0]?.toLowerCase());
+  return OTHER_SPELLINGS.get(word) ?? nearestWord(word, sameInitial);
 }
 
 export function isRole(tag: string): tag is Role {

@@ -1,7 +1,7 @@
 import { ts } from "ts-morph";
 import { unknownCompletionTarget, wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
 import type { Completer, Model } from "../../model.ts";
-import { nearest } from "../nearest.ts";
+import { nearestWord } from "../../project/nearest-word.ts";
 import { placeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
 import { isContext, isDynamic, membersOf } from "../types/flags.ts";
@@ -36,7 +36,10 @@ export function readCompleter(
   const [target, other] = targets.get(value) ?? [];
   if (!target || other) {
     const reason = other ? "fits both a prompt and a resource" : "names no argument of a prompt or resource template";
-    project.report(unknownCompletionTarget(value, reason, other ? undefined : nearest(value, targets.keys())), at);
+    project.report(
+      unknownCompletionTarget(value, reason, other ? undefined : nearestWord(value, [...targets.keys()])),
+      at,
+    );
   }
   const signature = readSignature(project, declared);
   if (!signature || !target) return undefined;

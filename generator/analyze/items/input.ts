@@ -97,7 +97,7 @@ function untypedPart({ project }: TypeReader, { declaration, type }: SignaturePa
   const isContextual =
     ts.isExpression(declaration.parent) &&
     project.checker.getContextualType(declaration.parent)?.getCallSignatures().length;
-  return (saysNothing && !isContextual) || type.flags & ts.TypeFlags.Any ? name : undefined;
+  return (saysNothing && !isContextual) || isDynamic(type) ? name : undefined;
 }
 
 function flatten(
@@ -163,11 +163,7 @@ function nameOf(
   const isOwnKey =
     name !== undefined && project.checker.getNonNullableType(parameter.type).getProperty(name) !== undefined;
   if (name && !isOwnKey && !signature.parameters.some((other) => other.name === name)) return name;
-  if (!isDynamic(parameter.type) && (ts.isParameter(parameter.at.parent) ? parameter.at.parent.type : true)) {
-    project.report(unnamedParameter(position + 1), parameter.at);
-  } else if (project.faultCount === 0) {
-    project.report(unnamedParameter(position + 1), parameter.at);
-  }
+  project.report(unnamedParameter(position + 1), parameter.at);
   return `parameter${position + 1}`;
 }
 

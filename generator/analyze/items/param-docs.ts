@@ -1,9 +1,9 @@
 import { unknownParameter } from "../../diagnostics/catalogue/tags.ts";
 import type { ObjectShape, Shape } from "../../model.ts";
+import { nearestWord } from "../../project/nearest-word.ts";
 import { annotateProperty } from "../constraints/annotate.ts";
 import type { ParamDoc } from "../docs/parse.ts";
 import { CONSTRAINT_TAGS } from "../docs/tags.ts";
-import { nearest } from "../nearest.ts";
 import type { TypeReader } from "../types/reader.ts";
 import type { Site } from "../types/site.ts";
 import type { Declared } from "./exports.ts";
@@ -32,7 +32,7 @@ export function applyParamDocs(
       // A stale description does no harm, but a constraint that holds nothing does.
       const names = input.properties.map(({ name }) => name);
       reader.project.report(
-        unknownParameter(doc.name, steps.length === 1 ? nearest(doc.name, names) : undefined),
+        unknownParameter(doc.name, steps.length === 1 ? nearestWord(doc.name, names) : undefined),
         doc.at,
       );
     }

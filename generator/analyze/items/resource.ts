@@ -6,8 +6,8 @@ import {
 } from "../../diagnostics/catalogue/declarations.ts";
 import { conflictingTags } from "../../diagnostics/catalogue/tags.ts";
 import type { Resource, ResourceResult, UriPart } from "../../model.ts";
+import { nearestWord } from "../../project/nearest-word.ts";
 import { reportTag, reportValue } from "../docs/doc.ts";
-import { nearest } from "../nearest.ts";
 import type { Project } from "../project/project.ts";
 import { isNullish } from "../types/flags.ts";
 import type { TypeReader } from "../types/reader.ts";
@@ -68,7 +68,7 @@ function checkVariables(reader: TypeReader, declared: Declared, parts: UriPart[]
   const names = input.shape.properties.map(({ name }) => name);
   const unbound = new Set(names.filter((name) => !variables.includes(name)));
   for (const variable of variables.filter((each) => !names.includes(each) && input.shape.indexes.length === 0)) {
-    const meant = nearest(variable, unbound);
+    const meant = nearestWord(variable, [...unbound]);
     if (meant) unbound.delete(meant);
     project.report(variableWithoutParameter(variable, meant), declared.roleTag.at, variable);
   }

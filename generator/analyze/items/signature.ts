@@ -2,7 +2,7 @@ import { ts } from "ts-morph";
 import { generic, overloaded, restParameter, wrongExport } from "../../diagnostics/catalogue/declarations.ts";
 import { nameNodeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
-import { isAbsent, membersOf, typeArgumentsOf } from "../types/flags.ts";
+import { isAbsent, isDynamic, membersOf, typeArgumentsOf } from "../types/flags.ts";
 import { follow, type Written, writtenArgument, writtenAs } from "../types/written.ts";
 import type { Declared } from "./exports.ts";
 
@@ -50,43 +50,49 @@ export function readSignature(project: Project, declared: Declared): Signature |
   return { parameters, returns, writtenReturn, returnNode, declaration };
 }
 
-function readParameter(project: Project, symbol: ts.Symbol, fallback: ts.Node): SignatureParameter[] {
+function readParameter(project: Project, symbol: ts.Symbol, exported: ts.Node): SignatureParameter[] {
   const { checker } = project;
   const type = checker.getTypeOfSymbol(symbol);
-  // A parameter that the checker spread from a tuple, as for `withRetry(fn)`, has the tuple's label as its declaration.
-  const label = (symbol as { links?: { tupleLabelDeclaration?: ts.Declaration } }).links?.tupleLabelDeclaration;
-  const found = symbol.valueDeclaration ?? label;
-  const declaration = found && (ts.isParameter(found) || ts.isNamedTupleMember(found)) ? found : undefined;
-  const describe = (
-    node: SignatureParameter["declaration"],
-    ofType: ts.Type,
-    optional: boolean,
-  ): SignatureParameter => ({
-    name: node ? (ts.isIdentifier(node.name) ? node.name.text : undefined) : symbol.name,
-    type: ofType,
-    optional: optional || membersOf(ofType).some(isAbsent) || (node !== undefined && hasDefault(node)),
-    declaration: node,
-    at: node && project.isUsers(node) ? nameNodeOf(node) : fallback,
-  });
-  if (!declaration?.dotDotDotToken) return [describe(declaration, type, declaration?.questionToken !== undefined)];
+  const declaration = symbol.declarations?.find(ts.isParameter);
+  if (!declaration?.dotDotDotToken) {
+    const parameter = describe(project, declaration, type, exported);
+    return [declaration ? parameter : { ...parameter, name: symbol.name }];
+  }
 
+  // A wrapper such as `withRetry(fn)` takes `...args`, typed as a tuple whose labels are the parameters of `fn`.
   const tuple = checker.isTupleType(type) ? (type as ts.TupleTypeReference).target : undefined;
-  const isNamed = (position: number): boolean => tuple?.labeledElementDeclarations?.[position] !== undefined;
-  if (!tuple?.elementFlags.every((flags, position) => !(flags & ts.ElementFlags.Variable) && isNamed(position))) {
-    project.report(
-      restParameter(symbol.name),
-      project.isUsers(declaration) && ts.findAncestor(declaration, (node) => node === fallback.parent)
-        ? declaration
-        : fallback,
-    );
+  const labels = tuple?.labeledElementDeclarations ?? [];
+  if (!tuple?.elementFlags.every((flags, position) => labels[position] && !(flags & ts.ElementFlags.Variable))) {
+    project.report(restParameter(symbol.name), isPartOf(declaration, exported) ? declaration : exported);
     return [];
   }
-  return tuple.elementFlags.map((flags, position) => {
-    const element = typeArgumentsOf(project, type)[position] ?? checker.getUnknownType();
-    return describe(tuple.labeledElementDeclarations?.[position], element, (flags & ts.ElementFlags.Optional) !== 0);
-  });
+  const types = typeArgumentsOf(project, type);
+  return labels.map((label, position) => describe(project, label, types[position] ?? type, exported));
 }
 
-function hasDefault(node: ts.ParameterDeclaration | ts.NamedTupleMember): boolean {
-  return ts.isParameter(node) && node.initializer !== undefined;
+function describe(
+  project: Project,
+  declaration: SignatureParameter["declaration"],
+  inferred: ts.Type,
+  exported: ts.Node,
+): SignatureParameter {
+  const { checker } = project;
+  const initializer = declaration && ts.isParameter(declaration) ? declaration.initializer : undefined;
+  // Inside a generic wrapper's call, the checker gives `limit = 10` the wrapper's `unknown` rather than `number`.
+  const goesByDefault = initializer && !declaration?.type && isDynamic(inferred);
+  const type = goesByDefault
+    ? checker.getWidenedType(checker.getBaseTypeOfLiteralType(checker.getTypeAtLocation(initializer)))
+    : inferred;
+  return {
+    name: declaration && ts.isIdentifier(declaration.name) ? declaration.name.text : undefined,
+    type,
+    optional: initializer !== undefined || declaration?.questionToken !== undefined || membersOf(type).some(isAbsent),
+    declaration,
+    at: declaration && project.isUsers(declaration) ? nameNodeOf(declaration) : exported,
+  };
+}
+
+/** Whether a node lies in the declaration that has this name, rather than in a wrapper or type that others share. */
+export function isPartOf(node: ts.Node, name: ts.Node): boolean {
+  return ts.findAncestor(node, (ancestor) => ancestor === name.parent) !== undefined;
 }

@@ -1,4 +1,4 @@
-import { ts } from "ts-morph";
+import type { ts } from "ts-morph";
 import { wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
 import { generatorReturnsValue, mixedToolResult } from "../../diagnostics/catalogue/types.ts";
 import type { Shape, ToolResult } from "../../model.ts";
@@ -10,16 +10,13 @@ import { follow, writtenArgument, writtenAs } from "../types/written.ts";
 import { matchContent } from "./content.ts";
 import type { Declared } from "./exports.ts";
 import { readChoice } from "./settings.ts";
-import type { Signature } from "./signature.ts";
+import { isPartOf, type Signature } from "./signature.ts";
 
 const STREAMS = /^(?:Async)?(?:Generator|Iterable|IterableIterator|IteratorObject)$/;
 
 export function resultSite({ project }: TypeReader, declared: Declared, signature: Signature): Site {
   const { returnNode, declaration } = signature;
-  const isOwn =
-    returnNode !== undefined &&
-    project.isUsers(returnNode) &&
-    ts.findAncestor(returnNode, (node) => node === declared.at.parent);
+  const isOwn = returnNode !== undefined && project.isUsers(returnNode) && isPartOf(returnNode, declared.at);
   return {
     direction: "result",
     path: "result",

@@ -6,10 +6,11 @@ import { docsOf } from "../docs/doc.ts";
 import { nameNodeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
 import { isAbsent, isDynamic, membersOf } from "./flags.ts";
-import { isData } from "./opaque.ts";
+import { isData, isNeverData } from "./opaque.ts";
 import { readPrimitive } from "./primitive.ts";
 import type { Reading } from "./reading.ts";
 import type { Owner, Site } from "./site.ts";
+import { propertiesInOrder } from "./source-order.ts";
 import { NUMBER_KEY_PATTERN } from "./template-literal.ts";
 import { type Bindings, typeNodeOf, typeOfWritten, type Written, writtenAs } from "./written.ts";
 
@@ -19,7 +20,7 @@ export function readMembers(
   bindings: Bindings,
 ): Pick<ObjectShape, "properties" | "indexes"> {
   const { project } = reading;
-  const properties = project.checker.getPropertiesOfType(owner.type).filter((symbol) => isData(project, symbol));
+  const properties = propertiesInOrder(project, owner.type, owner.site).filter((symbol) => isData(project, symbol));
   return {
     properties: properties.map((symbol) => readProperty(reading, symbol, owner, bindings)),
     indexes: project.checker
@@ -50,7 +51,7 @@ function readProperty(reading: Reading, symbol: ts.Symbol, owner: Owner, binding
   if (isInput && type.flags & ts.TypeFlags.Any && isUntyped(project, declaration)) {
     return { name, optional, shape: reading.refuse(implicitAny(site.path), site) };
   }
-  const shape = reading.shapeOf(type, site, (member) => !isAbsent(member));
+  const shape = reading.shapeOf(type, site, crossingMembers(project, type, declaration));
   if (isInput && !optional && shape.kind === "never") reading.refuse(impossibleInput(site.path), site);
 
   // A mapped type may give a property another type, to which the tags of the original do not apply.
@@ -58,6 +59,20 @@ function readProperty(reading: Reading, symbol: ts.Symbol, owner: Owner, binding
   const docs = docsOf(project, declarations).map((doc) => (isRetyped ? { ...doc, tags: [] } : doc));
   // A value of unknown type may be undefined, and then its key is not sent.
   return annotateProperty(reading, { name, shape, optional: optional || (!isInput && isDynamic(type)) }, docs, site);
+}
+
+/**
+ * The user cannot edit a library's type, so where one offers a choice (estree's `string | RegExp`, an optional
+ * callback), the alternatives that can cross are kept. A result that holds another is an error with its path.
+ */
+function crossingMembers(
+  project: Project,
+  type: ts.Type,
+  declaration: ts.Node | undefined,
+): (member: ts.Type) => boolean {
+  const isForeign = declaration !== undefined && !project.isUsers(declaration);
+  const mayNarrow = isForeign && membersOf(type).some((member) => !isNeverData(project, member));
+  return (member) => !isAbsent(member) && !(mayNarrow && isNeverData(project, member));
 }
 
 function isUntyped(project: Project, declaration: ts.Declaration | undefined): boolean {

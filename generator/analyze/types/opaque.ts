@@ -19,6 +19,7 @@ const SUBSTITUTES = new Map([
   ["DataView", "a Uint8Array"],
   ["WeakMap", "a Map"],
   ["WeakSet", "a Set"],
+  ["AbortSignal", "the signal of a Context parameter"],
   ["Headers", "a Record<string, string>"],
   ["URLSearchParams", "a Record<string, string>"],
 ]);
@@ -60,6 +61,11 @@ export function readOpaque(reading: Reading, type: ts.Type, site: Site): Shape |
   return properties.some((property) => isData(project, property))
     ? undefined
     : refuse("plain data, or a toJSON() method,");
+}
+
+/** A function, or a class of the platform that is known to have no form in JSON. */
+export function isNeverData(project: Project, type: ts.Type): boolean {
+  return isCallable(type) || SUBSTITUTES.has(platformNameOf(project, type) ?? "");
 }
 
 /** Whether a property's value crosses. Keys that are symbols are brands, or invisible to JSON. */

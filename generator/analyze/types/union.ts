@@ -1,9 +1,9 @@
 import { ts } from "ts-morph";
 import type { Shape } from "../../model.ts";
 import { hasObjectFlag, membersOf } from "./flags.ts";
-import { inSourceOrder } from "./literal-order.ts";
 import type { Reading } from "./reading.ts";
 import type { Site } from "./site.ts";
+import { membersInOrder } from "./source-order.ts";
 import { flatten, notesOf, withoutNotes } from "./table.ts";
 import { typeOfWritten, type Written } from "./written.ts";
 
@@ -16,7 +16,7 @@ export function readUnion(reading: Reading, members: readonly ts.Type[], site: S
   }
   const [only] = members;
   if (only && members.length === 1) return reading.shapeOfSingle(only, site);
-  const ordered = inSourceOrder(reading.project, members, written, site.origin);
+  const ordered = membersInOrder(reading.project, members, site);
   return unite(ordered.map((member) => readAlone(reading, member, site)));
 }
 
@@ -44,7 +44,7 @@ function readWrittenParts(reading: Reading, members: readonly ts.Type[], parts: 
     const claimed = [...own, ...instances];
     return claimed.length === 0 ? [] : [reading.shapeOfMembers(claimed, { ...site, written })];
   });
-  const rest = inSourceOrder(reading.project, [...unclaimed], site.written, site.origin);
+  const rest = membersInOrder(reading.project, [...unclaimed], site);
   return [...shapes, ...rest.map((member) => reading.shapeOf(member, { ...site, written: undefined }))];
 }
 

@@ -8,15 +8,21 @@ import { viewOf } from "./scratch.ts";
 /** The result may be a view of `data`. */
 export function unwrap(data: Uint8Array, maxBytes: number): Uint8Array {
   if (data.length <= HEADER_BYTES) throw corrupt(`it is cut short at ${data.length} bytes`);
-  const view = viewOf(data);
-  const plain = view.getUint16(0, true) === MAGIC && data[3] === VERSION;
-  const length = plain ? data.length : view.getUint32(0, true);
+  const length = declaredLength(data);
   if (length > maxBytes) {
     throw new BfastError(`The B-FAST packet declares ${length} bytes, past the limit of ${maxBytes} (maxBytes).`);
   }
-  if (plain) return data;
+  if (isPlain(data)) return data;
   // In the single form these two bytes are part of "BF" or of a long length, and in the chunked form of a small count.
   return data[6] === 0 && data[7] === 0 ? joinChunks(data, length) : unwrapSingle(data.subarray(4), length);
+}
+
+export function declaredLength(data: Uint8Array): number {
+  return isPlain(data) ? data.length : viewOf(data).getUint32(0, true);
+}
+
+function isPlain(data: Uint8Array): boolean {
+  return data[0] === (MAGIC & 0xff) && data[1] === MAGIC >> 8 && data[3] === VERSION;
 }
 
 function unwrapSingle(block: Uint8Array, length: number): Uint8Array {

@@ -7,7 +7,7 @@ import { countCodePoints, utf8Encoder } from "./utf8.ts";
 import { compressed, stored } from "./wrap.ts";
 
 /** Stops a small value whose shared parts multiply when they are written out. */
-const MAX_PACKET_BYTES = 256 * 1024 * 1024;
+export const MAX_PACKET_BYTES = 256 * 1024 * 1024;
 /** Up to this length, a loop is faster than a call to `TextEncoder`. */
 const SHORT_STRING = 64;
 /** Past this length, a string is measured rather than given room for its worst case. */

@@ -61,9 +61,6 @@ export class PacketWriters extends Emitter {
         return `${this.expectClass(shape)}\n${this.writer(shape.returns)}(writer, value.toJSON(), depth);`;
       case "union":
         return this.union(shape);
-      case "undefined":
-        // A function typed `void` may return anything.
-        return "writer.null();";
       default:
         return this.leaf(shape, "value") ?? `${this.refuse("misfit", shape, "value")};`;
     }
@@ -220,6 +217,7 @@ function writeLeaf(shape: Shape, value: string): string | undefined {
     case "literal":
       return `writer.${typeof shape.value}(${value})`;
     case "null":
+    case "undefined":
       return "writer.null()";
     case "url":
       return `writer.string(${value}.href)`;

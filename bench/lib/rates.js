@@ -1,0 +1,42 @@
+import { HttpClient } from "./http-client.js";
+import { learnReply } from "./replies.js";
+import { interleave } from "./stats.js";
+import { loadStdio } from "./stdio-load.js";
+import { loadHttp } from "./wrk.js";
+
+/** @import { Connection } from "./connect.js" */
+/** @import { Call } from "./messages.js" */
+
+/**
+ * @typedef {object} Rate
+ * @property {number} perSecond
+ * @property {number} busy The share of the time for which the server's main thread ran.
+ */
+
+/**
+ * Puts one server under full load.
+ * @param {Connection} connection
+ * @param {Call} call
+ * @param {number} seconds
+ * @returns {Promise<Rate>}
+ */
+export async function measureRate({ server, client }, call, seconds) {
+  const reply = await learnReply(client, call);
+  const busyBefore = server.busyMs();
+  const { calls, ms } = await (client instanceof HttpClient
+    ? loadHttp(client, call, reply, seconds)
+    : loadStdio(client, call, reply, seconds));
+  return { perSecond: (calls / ms) * 1000, busy: Math.min(1, (server.busyMs() - busyBefore) / ms) };
+}
+
+/**
+ * Warms each server up, and then loads them in turns.
+ * @param {Connection[]} connections
+ * @param {Call} call
+ * @param {boolean} quick
+ * @returns {Promise<Rate[][]>} The rounds of each server.
+ */
+export async function compareRates(connections, call, quick) {
+  for (const connection of connections) await measureRate(connection, call, quick ? 0.3 : 1);
+  return interleave(connections, quick ? 1 : 5, (connection) => measureRate(connection, call, quick ? 0.3 : 0.5));
+}

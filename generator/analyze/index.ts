@@ -1,7 +1,8 @@
-import { realpathSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
+import { readFileSync, realpathSync } from "node:fs";
 import { normalize, relative, resolve } from "node:path";
 import { ts } from "ts-morph";
-import { missingEntry, notSource, syntaxError } from "../diagnostics/catalogue/project.ts";
+import { missingEntry, notSource, notUtf8, syntaxError } from "../diagnostics/catalogue/project.ts";
 import { BuildError, type Problem } from "../diagnostics/diagnostic.ts";
 import type { Model } from "../model.ts";
 import { messageOf, placeOfDiagnostic } from "./project/places.ts";
@@ -70,6 +71,10 @@ function failure(problem: Problem): BuildError {
 /** Only a file's first syntax error is sure to be real, and types read from a broken tree would mislead. */
 function checkSyntax(project: Project): void {
   for (const file of project.userFiles) {
+    if (/\.[cm]?tsx?$/.test(file.fileName) && !isUtf8(readFileSync(file.fileName))) {
+      project.report(notUtf8(), { file, start: Math.max(0, file.text.indexOf("\ufffd")), length: 1 });
+      continue;
+    }
     const [first] = project.program.getSyntacticDiagnostics(file);
     if (first) project.report(syntaxError(messageOf(first)), placeOfDiagnostic(first) ?? file);
   }

@@ -135,8 +135,16 @@ function tighten(old: Constraints, adds: Constraints): Constraints {
     const tighter = (LOWER_BOUNDS as readonly string[]).includes(key) ? Math.max : Math.min;
     if (before !== undefined && after !== undefined) merged[key] = tighter(before, after);
   }
+  if (old.multipleOf && adds.multipleOf) merged.multipleOf = commonMultiple(old.multipleOf, adds.multipleOf);
   if (old.patterns && adds.patterns) merged.patterns = [...new Set([...old.patterns, ...adds.patterns])];
   return merged;
+}
+
+function commonMultiple(a: number, b: number): number {
+  let [divisor, rest] = [a, b];
+  // Steps such as 0.1 are not exact in binary.
+  while (rest > 1e-9 * Math.min(a, b)) [divisor, rest] = [rest, divisor % rest];
+  return Number((Math.round(a / divisor) * b).toPrecision(12));
 }
 
 function clashIn(constraints: Constraints): [string, string] | undefined {

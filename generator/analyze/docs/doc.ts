@@ -2,7 +2,7 @@ import { ts } from "ts-morph";
 import { badTagValue, misspeltTag } from "../../diagnostics/catalogue/tags.ts";
 import type { Problem } from "../../diagnostics/diagnostic.ts";
 import type { Project } from "../project/project.ts";
-import { commentsBefore } from "./comment.ts";
+import { type Comment, commentsBefore } from "./comment.ts";
 import { type Doc, type ParsedComment, parseComment, type Tag } from "./parse.ts";
 
 const parsed = new WeakMap<ts.Node, ParsedComment | undefined>();
@@ -10,8 +10,8 @@ const parsed = new WeakMap<ts.Node, ParsedComment | undefined>();
 /** The comment of a declaration. Reports the misspelt tags in it. */
 export function docOf(project: Project, declaration: ts.Node): ParsedComment | undefined {
   if (!parsed.has(declaration)) {
-    const comment = commentsBefore(declaration).at(-1) ?? commentsBefore(statementOf(declaration)).at(-1);
-    const lenient = !project.isUsers(declaration) || declaration.getSourceFile().isDeclarationFile;
+    const comment = commentsOf(declaration).at(-1);
+    const lenient = !project.isEditable(declaration.getSourceFile());
     parsed.set(declaration, comment && parseComment(comment, lenient));
   }
   const doc = parsed.get(declaration);
@@ -21,6 +21,11 @@ export function docOf(project: Project, declaration: ts.Node): ParsedComment | u
 
 export function docsOf(project: Project, declarations: readonly ts.Node[] | undefined): ParsedComment[] {
   return (declarations ?? []).flatMap((declaration) => docOf(project, declaration) ?? []);
+}
+
+export function commentsOf(declaration: ts.Node): Comment[] {
+  const own = commentsBefore(declaration);
+  return own.length > 0 ? own : commentsBefore(statementOf(declaration));
 }
 
 /** The comment before `export const a = …` or `export { a }` is that of `a`. */
@@ -34,7 +39,7 @@ function statementOf(node: ts.Node): ts.Node {
 
 /** Reports a fault of a tag, unless its comment is one that the user cannot be asked to change. */
 export function reportTag(project: Project, doc: Doc, tag: Tag, problem: Problem): undefined {
-  if (!doc.lenient) project.report(problem, tag.at);
+  if (!doc.lenient && project.isEditable(tag.at.file)) project.report(problem, tag.at);
   return undefined;
 }
 

@@ -4,7 +4,7 @@ import type { Completer, Model } from "../../model.ts";
 import { nearestWord } from "../../project/nearest-word.ts";
 import { placeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
-import { isContext, isDynamic, membersOf } from "../types/flags.ts";
+import { isContext, isDynamic, isObjectLike, membersOf, platformNameOf, typeArgumentsOf } from "../types/flags.ts";
 import type { Declared } from "./exports.ts";
 import { readSignature, type Signature } from "./signature.ts";
 
@@ -62,14 +62,22 @@ function faultOf(project: Project, { parameters, returns }: Signature): string |
   if (more.length > 0) return "takes too many parameters";
   if (value && !checker.isTypeAssignableTo(checker.getStringType(), value.type))
     return `takes ${project.describe(value.type)} as the typed text`;
-  const isObject = (type: ts.Type): boolean =>
-    isDynamic(type) ||
-    (type.flags & (ts.TypeFlags.Object | ts.TypeFlags.NonPrimitive | ts.TypeFlags.Intersection)) !== 0;
-  if (others && !membersOf(others.type).some(isObject))
-    return `takes ${project.describe(others.type)} as the other arguments`;
-  const isTextList = (type: ts.Type): boolean => {
-    const item = checker.isArrayLikeType(type) ? type.getNumberIndexType() : undefined;
-    return isDynamic(type) || (item !== undefined && checker.isTypeAssignableTo(item, checker.getStringType()));
-  };
-  return membersOf(returns).every(isTextList) ? undefined : `returns ${project.describe(returns)}`;
+  if (others && !isObjectLike(others.type)) return `takes ${project.describe(others.type)} as the other arguments`;
+  return membersOf(returns).every((type) => isValueList(project, type))
+    ? undefined
+    : `returns ${project.describe(returns)}`;
+}
+
+function isValueList(project: Project, type: ts.Type): boolean {
+  const { StringLike, NumberLike, BooleanLike, BigIntLike, Any } = ts.TypeFlags;
+  const isValue = (value: ts.Type): boolean =>
+    value.isIntersection()
+      ? value.types.some(isValue)
+      : (value.flags & (StringLike | NumberLike | BooleanLike | BigIntLike | Any)) !== 0;
+  const isIterable = /^(?:(?:Readonly)?Set|Generator|Iterable|(?!Async)\w+Iterator)$/.test(
+    platformNameOf(project, type) ?? "",
+  );
+  const isArray = !(type.flags & StringLike) && project.checker.isArrayLikeType(type);
+  const item = isIterable ? typeArgumentsOf(project, type)[0] : isArray ? type.getNumberIndexType() : undefined;
+  return isDynamic(type) || (item !== undefined && membersOf(item).every(isValue));
 }

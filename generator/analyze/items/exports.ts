@@ -1,9 +1,9 @@
 // Finds the exports of the entry module that carry a role.
 import { ts } from "ts-morph";
 import { notExported, unresolvedExport } from "../../diagnostics/catalogue/project.ts";
-import { conflictingTags, misplacedTag, misspeltTag } from "../../diagnostics/catalogue/tags.ts";
+import { conflictingTags, detachedTag, misplacedTag, misspeltTag } from "../../diagnostics/catalogue/tags.ts";
 import { commentsBefore } from "../docs/comment.ts";
-import { docsOf, reportTag } from "../docs/doc.ts";
+import { commentsOf, docsOf, reportTag } from "../docs/doc.ts";
 import { type ParsedComment, parseComment, type Tag } from "../docs/parse.ts";
 import { CONSTRAINT_TAGS, homeOf, isRole, type Role, SETTING_TAGS } from "../docs/tags.ts";
 import { nameNodeOf, type Span } from "../project/places.ts";
@@ -87,6 +87,7 @@ function readExport(project: Project, exported: ts.Symbol, used: Set<number>): D
 
   const role = first.name as Role;
   checkTags(project, doc, role);
+  reportDetachedSettings(project, declarations);
   const symbol = project.target(exported);
   const declaration = declarations.findLast((each) => project.isUsers(each)) ?? symbol.declarations?.[0];
   const at = declaration ? nameNodeOf(declaration) : project.entry;
@@ -129,7 +130,6 @@ function checkTags(project: Project, doc: ParsedComment, role: Role): void {
   const seen = new Set<string>();
   for (const tag of doc.tags) {
     const { name } = tag;
-    if (!project.userFiles.has(tag.at.file) || tag.at.file.isDeclarationFile) continue;
     const roles = SETTING_TAGS.get(name);
     const isSingle = (isRole(name) || roles !== undefined || name === "title") && !REPEATABLE.has(name);
     if (isRole(name) && name !== role) reportTag(project, doc, tag, conflictingTags(role, name));
@@ -139,6 +139,16 @@ function checkTags(project: Project, doc: ParsedComment, role: Role): void {
       reportTag(project, doc, tag, misplacedTag(name, `this @${role}`, homeOf(name)));
     }
     seen.add(name);
+  }
+}
+
+/** Only the last of several comments is read, and a `@scope` in another must not be taken for being in force. */
+function reportDetachedSettings(project: Project, declarations: ts.Declaration[]): void {
+  const editable = declarations.filter((declaration) => project.isEditable(declaration.getSourceFile()));
+  for (const comment of editable.flatMap((declaration) => commentsOf(declaration).slice(0, -1))) {
+    // JSDoc has a `@requires` of its own for the head of a file.
+    const setting = parseComment(comment, false).tags.find(({ name }) => SETTING_TAGS.has(name) && name !== "requires");
+    if (setting) project.report(detachedTag(setting.name), setting.at);
   }
 }
 

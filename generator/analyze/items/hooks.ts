@@ -1,9 +1,18 @@
-import { ts } from "ts-morph";
+import type { ts } from "ts-morph";
 import { wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
 import type { Export, StartHook } from "../../model.ts";
 import { placeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
-import { isContext, isDynamic, isNullish, membersOf, platformNameOf } from "../types/flags.ts";
+import {
+  isAbsent,
+  isCallable,
+  isContext,
+  isDynamic,
+  isNullish,
+  isObjectLike,
+  membersOf,
+  platformNameOf,
+} from "../types/flags.ts";
 import type { TypeReader } from "../types/reader.ts";
 import type { Declared } from "./exports.ts";
 import { readInput } from "./input.ts";
@@ -65,17 +74,11 @@ function commonFault(project: Project, { parameters, returns }: Signature, { ari
   return platformNameOf(project, returns)?.endsWith("Generator") ? "is a generator" : undefined;
 }
 
-function middlewareFault(project: Project, { parameters: [call, next] }: Signature): string | undefined {
-  if (
-    call &&
-    !isDynamic(call.type) &&
-    (call.type.getCallSignatures().length > 0 ||
-      !(call.type.flags & (ts.TypeFlags.StructuredType | ts.TypeFlags.NonPrimitive)))
-  ) {
+function middlewareFault(project: Project, { parameters: [call, next], returns }: Signature): string | undefined {
+  if (call && !(isObjectLike(call.type) && !isCallable(call.type)))
     return `takes ${project.describe(call.type)} as the call`;
-  }
-  if (!next) return "does not take next";
-  const isFunction = next.type.getCallSignatures().length > 0 || platformNameOf(project, next.type) === "Function";
+  if (!next) return isAbsent(returns) ? "neither takes next nor returns a result" : undefined;
+  const isFunction = isCallable(next.type) || platformNameOf(project, next.type) === "Function";
   return isFunction || isDynamic(next.type) ? undefined : `takes ${project.describe(next.type)} as next`;
 }
 

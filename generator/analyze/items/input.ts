@@ -15,7 +15,7 @@ import type { Site } from "../types/site.ts";
 import { emptyObject } from "../types/table.ts";
 import { writtenAs } from "../types/written.ts";
 import type { Declared } from "./exports.ts";
-import { applyParamDocs } from "./param-docs.ts";
+import { applyParamDocs, withInnerParamDocs } from "./param-docs.ts";
 import type { Signature, SignatureParameter } from "./signature.ts";
 
 export interface Input {
@@ -27,8 +27,9 @@ export interface Input {
   raw?: Shape & { kind: "raw" };
 }
 
-export function readInput(reader: TypeReader, declared: Declared, signature: Signature): Input {
+export function readInput(reader: TypeReader, exported: Declared, signature: Signature): Input {
   const { project } = reader;
+  const declared = withInnerParamDocs(project, exported, signature);
   const given = signature.parameters.filter(({ type }) => !isContext(project, type));
   const shapes = given.map((parameter) => readParameterType(reader, declared, parameter));
   const [sole] = given;

@@ -1,13 +1,24 @@
+import { ts } from "ts-morph";
 import { unknownParameter } from "../../diagnostics/catalogue/tags.ts";
 import type { ObjectShape, Shape } from "../../model.ts";
 import { nearestWord } from "../../project/nearest-word.ts";
 import { annotateProperty } from "../constraints/annotate.ts";
+import { docsOf } from "../docs/doc.ts";
 import type { ParamDoc } from "../docs/parse.ts";
 import { CONSTRAINT_TAGS } from "../docs/tags.ts";
+import type { Project } from "../project/project.ts";
 import type { TypeReader } from "../types/reader.ts";
 import type { Site } from "../types/site.ts";
 import type { Declared } from "./exports.ts";
-import type { SignatureParameter } from "./signature.ts";
+import type { Signature, SignatureParameter } from "./signature.ts";
+
+/** In `export const find = withRetry(search)`, the `@param` tags of `search` hold too. */
+export function withInnerParamDocs(project: Project, declared: Declared, { parameters }: Signature): Declared {
+  const inner = parameters[0]?.declaration?.parent;
+  const docs = inner ? docsOf(project, [ts.isVariableDeclaration(inner.parent) ? inner.parent : inner]) : [];
+  const params = [...new Set([...declared.doc.params, ...docs.flatMap((doc) => doc.params)])];
+  return { ...declared, doc: { ...declared.doc, params } };
+}
 
 /** Applies each `@param a` and `@param a.b`. A flattened parameter's properties go with or without its name. */
 export function applyParamDocs(

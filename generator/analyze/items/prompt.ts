@@ -13,7 +13,6 @@ import { readInput } from "./input.ts";
 import { applyParamDocs } from "./param-docs.ts";
 import { readName, readSettings } from "./settings.ts";
 import { isFunction, readSignature } from "./signature.ts";
-import { checkScalars } from "./text-values.ts";
 import { isText, resultSite } from "./tool-result.ts";
 
 type Template = NonNullable<Prompt["template"]>;
@@ -36,7 +35,6 @@ export function readPrompt(reader: TypeReader, declared: Declared): Prompt | und
   const signature = readSignature(project, declared);
   if (!signature) return undefined;
   const input = readInput(reader, declared, signature);
-  checkScalars(reader, input, "the client's prompt form", () => true);
   const site = resultSite(reader, declared, signature);
   if (!isPromptResult(reader.table, reader.read(signature.returns, site))) {
     const fault = `returns ${project.describe(signature.returns)}`;
@@ -95,5 +93,6 @@ function isPromptResult(table: TypeTable, result: Shape): boolean {
     };
     return isOpen(shape) || (has("role", isRole) && has("content", isContent));
   };
-  return table.alternatives(result).every((each) => isText(each) || (itemsOf(table, each) ?? [each]).every(isMessage));
+  const values = table.alternatives(result).flatMap((each) => itemsOf(table, each) ?? [each]);
+  return values.every((value) => isText(value) || isMessage(value));
 }

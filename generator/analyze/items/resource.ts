@@ -5,19 +5,21 @@ import {
   wrongSignature,
 } from "../../diagnostics/catalogue/declarations.ts";
 import { conflictingTags } from "../../diagnostics/catalogue/tags.ts";
-import type { Resource, ResourceResult, UriPart } from "../../model.ts";
+import { notText } from "../../diagnostics/catalogue/types.ts";
+import type { Resource, ResourceResult, Shape, UriPart } from "../../model.ts";
 import { nearestWord } from "../../project/nearest-word.ts";
 import { reportTag, reportValue } from "../docs/doc.ts";
 import type { Project } from "../project/project.ts";
 import { isNullish } from "../types/flags.ts";
 import type { TypeReader } from "../types/reader.ts";
+import type { TypeTable } from "../types/table.ts";
 import { writtenAs } from "../types/written.ts";
 import { constantSignature, noInput, refuseCallSettings } from "./constant-item.ts";
+import { itemsOf } from "./content.ts";
 import type { Declared } from "./exports.ts";
 import { type Input, readInput } from "./input.ts";
 import { readSettings, tagOf } from "./settings.ts";
 import { isFunction, readSignature, type Signature } from "./signature.ts";
-import { checkScalars } from "./text-values.ts";
 import { isText, readCompression, resultSite } from "./tool-result.ts";
 import { parseUri, variablesOf } from "./uri-template.ts";
 
@@ -63,7 +65,7 @@ function readMimeType(project: Project, declared: Declared): string | undefined 
 }
 
 function checkVariables(reader: TypeReader, declared: Declared, parts: UriPart[], input: Input): void {
-  const { project } = reader;
+  const { project, table } = reader;
   const variables = variablesOf(parts);
   const names = input.shape.properties.map(({ name }) => name);
   const unbound = new Set(names.filter((name) => !variables.includes(name)));
@@ -76,8 +78,20 @@ function checkVariables(reader: TypeReader, declared: Declared, parts: UriPart[]
     if (unbound.has(name) && !optional) project.report(parameterWithoutVariable(name), input.placeOf(name), name);
   }
   const inQuery = variablesOf(parts.filter(({ kind }) => kind === "query"));
-  const bound = { ...input.shape, properties: input.shape.properties.filter(({ name }) => variables.includes(name)) };
-  checkScalars(reader, { ...input, shape: bound }, "the URI", (name) => inQuery.includes(name));
+  for (const { name, shape } of input.shape.properties.filter((each) => variables.includes(each.name))) {
+    if (!isReadableFromUri(table, shape, inQuery.includes(name)))
+      project.report(notText(name), input.placeOf(name), name);
+  }
+}
+
+/** A scalar, or in the query also a list of scalars. */
+function isReadableFromUri(table: TypeTable, shape: Shape, mayBeList: boolean): boolean {
+  return table.alternatives(shape).every((each) => {
+    if (each.kind === "raw") return isReadableFromUri(table, each.declared, mayBeList);
+    const items = each.kind === "set" ? [each.items] : itemsOf(table, each);
+    if (items) return mayBeList && items.every((item) => isReadableFromUri(table, item, false));
+    return each.kind !== "object" && each.kind !== "map" && each.kind !== "typedArray";
+  });
 }
 
 function readResult(reader: TypeReader, declared: Declared, signature: Signature): ResourceResult {

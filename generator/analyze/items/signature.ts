@@ -35,7 +35,9 @@ export function readSignature(project: Project, declared: Declared): Signature |
   const { checker } = project;
   const { name, at } = declared;
   const [signature, ...others] = checker.getTypeOfSymbol(declared.symbol).getCallSignatures();
-  if (!signature || others.length > 0 || signature.typeParameters?.length) {
+  // Middleware may well be generic in what it passes on, since none of its types cross.
+  const isGeneric = Boolean(signature?.typeParameters?.length) && declared.role !== "middleware";
+  if (!signature || others.length > 0 || isGeneric) {
     const fault = others.length > 0 ? overloaded(name) : generic(name);
     project.report(signature ? fault : wrongExport(name, declared.role, "a function"), at);
     return undefined;

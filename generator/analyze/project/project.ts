@@ -30,6 +30,11 @@ export class Project {
     return this.userFiles.has(node.getSourceFile());
   }
 
+  /** Whether the user can be asked to correct a comment in this file. */
+  isEditable(file: ts.SourceFile): boolean {
+    return this.userFiles.has(file) && !file.isDeclarationFile;
+  }
+
   /** Whether the language or Node declares this. */
   isPlatform(node: ts.Node): boolean {
     const { fileName } = node.getSourceFile();

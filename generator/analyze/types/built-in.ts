@@ -62,7 +62,8 @@ function readFirstBuiltIn(reading: Reading, types: readonly ts.Type[], site: Sit
   );
   for (const type of tuplesFirst) {
     const shape = readBuiltIn(reading, type, site);
-    if (shape) return shape;
+    // Every object is an `Object`, so that says nothing of this one.
+    if (shape && shape.kind !== "unknown") return shape;
   }
   return undefined;
 }

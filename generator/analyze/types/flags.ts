@@ -22,6 +22,15 @@ export function hasObjectFlag(type: ts.Type, flag: ts.ObjectFlags): boolean {
   return (type.flags & TypeFlags.Object) !== 0 && ((type as ts.ObjectType).objectFlags & flag) !== 0;
 }
 
+/** Whether an object could be passed for this type. */
+export function isObjectLike(type: ts.Type): boolean {
+  const { Object: ObjectType, Intersection, NonPrimitive, TypeParameter } = TypeFlags;
+  return (
+    isDynamic(type) ||
+    membersOf(type).some(({ flags }) => flags & (ObjectType | Intersection | NonPrimitive | TypeParameter))
+  );
+}
+
 export function isCallable(type: ts.Type): boolean {
   return type.getCallSignatures().length > 0 || type.getConstructSignatures().length > 0;
 }

@@ -70,7 +70,16 @@ export function isNeverData(project: Project, type: ts.Type): boolean {
 
 /** Whether a property's value crosses. Keys that are symbols are brands, or invisible to JSON. */
 export function isData(project: Project, property: ts.Symbol): boolean {
-  return !isSymbolKeyed(property) && !isHidden(property) && !isMethod(project, property);
+  return (
+    !isSymbolKeyed(property) && !isHidden(property) && !isMethod(project, property) && !isIncidental(project, property)
+  );
+}
+
+/** The stack of an Error's subclass, and keys that exist only to tell types apart, as in mysql2's rows. */
+function isIncidental(project: Project, { name, declarations: [declaration] = [] }: ts.Symbol): boolean {
+  if (name === "__brand") return true;
+  if (!declaration || project.isUsers(declaration)) return false;
+  return name === "constructor" || ((name === "stack" || name === "cause") && project.isPlatform(declaration));
 }
 
 /** Names a member that plain data cannot have. */

@@ -45,7 +45,31 @@ function readWrittenParts(reading: Reading, members: readonly ts.Type[], parts: 
     return claimed.length === 0 ? [] : [reading.shapeOfMembers(claimed, { ...site, written })];
   });
   const rest = membersInOrder(reading.project, [...unclaimed], site);
-  return [...shapes, ...rest.map((member) => reading.shapeOf(member, { ...site, written: undefined }))];
+  return [
+    ...shapes,
+    ...absorbedLiterals(reading, partTypes.flat(), all, shapes, site),
+    ...rest.map((member) => reading.shapeOf(member, { ...site, written: undefined })),
+  ];
+}
+
+/** To the checker `Email | "none"` is just `string`, but "none" must pass although it is no Email. */
+function absorbedLiterals(
+  reading: Reading,
+  written: ts.Type[],
+  members: Set<ts.Type>,
+  shapes: Shape[],
+  site: Site,
+): Shape[] {
+  const isConstrained = (shape: Shape): boolean =>
+    shape.kind === "raw" || (["string", "number"].includes(shape.kind) && Object.keys(withoutNotes(shape)).length > 1);
+  if (!flatten(shapes).some(isConstrained)) return [];
+  const { checker } = reading.project;
+  const primitiveOf = ({ flags }: ts.Type): ts.Type | undefined => {
+    if (flags & ts.TypeFlags.StringLike) return checker.getStringType();
+    return flags & ts.TypeFlags.NumberLike ? checker.getNumberType() : undefined;
+  };
+  const absorbed = written.filter((type) => !members.has(type) && members.has(primitiveOf(type) ?? type));
+  return absorbed.map((type) => reading.shapeOfSingle(type, { ...site, written: undefined }));
 }
 
 function isInstance(member: ts.Type, generic: ts.Type): boolean {

@@ -45,3 +45,9 @@ export const unresolvedExport = (specifier: string): Problem => ({
   message: `${specifier} does not resolve, so its tags cannot be read`,
   fix: "correct the name or the path, or install the package",
 });
+
+export const notUtf8 = (): Problem => ({
+  code: "NB008",
+  message: "this file is not UTF-8 text",
+  fix: "save it with the encoding UTF-8",
+});

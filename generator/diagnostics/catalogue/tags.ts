@@ -78,3 +78,9 @@ export const schemaOmitsArgument = (name: string): Problem => ({
   message: `@schema does not mention "${name}", which the function requires`,
   fix: 'add it to "properties" and "required", or make it optional in the function',
 });
+
+export const detachedTag = (tag: string): Problem => ({
+  code: "NB214",
+  message: `@${tag} is not in the last comment before the export, which is the only one that counts`,
+  fix: "join the comments into one",
+});

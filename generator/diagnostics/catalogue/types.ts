@@ -73,8 +73,8 @@ export const generatorReturnsValue = (name: string): Problem => ({
   fix: "yield the value, and then return nothing",
 });
 
-export const notText = (path: string, source: string): Problem => ({
+export const notText = (path: string): Problem => ({
   code: "NB113",
-  message: `"${path}" comes from ${source} as text, which cannot be read as its type`,
+  message: `"${path}" comes from the URI as text, which cannot be read as its type`,
   fix: "use a string, number, boolean, bigint, Date, URL or a union of literals",
 });

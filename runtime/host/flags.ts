@@ -25,6 +25,7 @@ export const FLAGS: Flag[] = [
   ["read-timeout", "readTimeoutMs", DURATION, "for a message to arrive whole (30s)"],
   ["workers", "workers", count("n"), "the size of each worker pool"],
   ["worker-memory", "workerMemory", count("MB"), "the heap limit of a worker"],
+  ["worker-idle", "workerIdleMs", DURATION, "after which an idle worker stops (1m)"],
   ["max-message", "maxMessage", SIZE, "the message limit (16MiB)"],
 ];
 

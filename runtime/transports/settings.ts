@@ -24,6 +24,7 @@ export interface Settings extends ServerSettings {
   rateLimit?: number;
   workers?: number;
   workerMemory?: number;
+  workerIdleMs?: number;
   graceMs: number;
   readTimeoutMs: number;
 }

@@ -1,6 +1,7 @@
 // Dates go digit by digit, since `toISOString` and `Date.parse` would take most of the time of a table with dates.
 
 import { fault } from "../values/write.ts";
+import { calendarDate, dayNumber } from "./calendar.ts";
 import { corrupt } from "./errors.ts";
 
 const ZERO = 0x30;
@@ -13,30 +14,39 @@ const LETTER_T = 0x54;
 const LETTER_Z = 0x5a;
 
 const DAY_MS = 86_400_000;
-/** The Gregorian calendar repeats after 400 years. */
-const CALENDAR_CYCLE_MS = 146_097 * DAY_MS;
 
-/** Python before 3.11 reads neither `Z` nor other than 0, 3 or 6 fraction digits. */
-const LAYOUT = "0000-00-00T00:00:00.000+00:00";
+/** The length of `2024-01-15T10:30:00.123+00:00`. Python before 3.11 reads no `Z`, and only 0, 3 or 6 fraction digits. */
 export const DATE_TIME_BYTES = 29;
 
 export function writeDateTime(date: Date, bytes: Uint8Array, at: number): void {
-  const year = date.getUTCFullYear();
-  if (Number.isNaN(year)) fault("is an invalid Date");
+  const moment = date.getTime();
+  if (Number.isNaN(moment)) fault("is an invalid Date");
+  const days = Math.floor(moment / DAY_MS);
+  const { year, month, day } = calendarDate(days);
   if (year < 1 || year > 9999) fault("is a Date outside B-FAST's years 1 to 9999");
-  for (let i = 0; i < DATE_TIME_BYTES; i++) bytes[at + i] = LAYOUT.charCodeAt(i);
-  writeDigits(year, bytes, at + 3);
-  writeDigits(date.getUTCMonth() + 1, bytes, at + 6);
-  writeDigits(date.getUTCDate(), bytes, at + 9);
-  const time = (((date.getTime() % DAY_MS) + DAY_MS) % DAY_MS) | 0;
-  writeDigits((time / 3_600_000) | 0, bytes, at + 12);
-  writeDigits(((time / 60_000) | 0) % 60, bytes, at + 15);
-  writeDigits(((time / 1000) | 0) % 60, bytes, at + 18);
-  writeDigits(time % 1000, bytes, at + 22);
+  const time = (moment - days * DAY_MS) | 0;
+
+  writePair((year / 100) | 0, bytes, at);
+  writeField(year % 100, MINUS, bytes, at + 2);
+  writeField(month, MINUS, bytes, at + 5);
+  writeField(day, LETTER_T, bytes, at + 8);
+  writeField((time / 3_600_000) | 0, COLON, bytes, at + 11);
+  writeField(((time / 60_000) | 0) % 60, COLON, bytes, at + 14);
+  writeField(((time / 1000) | 0) % 60, DOT, bytes, at + 17);
+  bytes[at + 20] = ZERO + (((time % 1000) / 100) | 0);
+  writeField(time % 100, PLUS, bytes, at + 21);
+  writeField(0, COLON, bytes, at + 24);
+  writePair(0, bytes, at + 27);
 }
 
-function writeDigits(value: number, bytes: Uint8Array, last: number): void {
-  for (let rest = value, at = last; rest > 0; rest = (rest / 10) | 0) bytes[at--] = ZERO + (rest % 10);
+function writeField(value: number, separator: number, bytes: Uint8Array, at: number): void {
+  writePair(value, bytes, at);
+  bytes[at + 2] = separator;
+}
+
+function writePair(value: number, bytes: Uint8Array, at: number): void {
+  bytes[at] = ZERO + ((value / 10) | 0);
+  bytes[at + 1] = ZERO + (value % 10);
 }
 
 /** Reads an ISO 8601 date or date-time. One with no offset is UTC, so that it means the same on every machine. */
@@ -51,13 +61,12 @@ export function readDate(bytes: Uint8Array, start: number, end: number): Date {
 
 function readDay(bytes: Uint8Array, at: number): number {
   if (bytes[at + 4] !== MINUS || bytes[at + 7] !== MINUS) return Number.NaN;
-  // `Date.UTC` takes years below 100 for the 1900s.
-  const year = readPair(bytes, at, 99) * 100 + readPair(bytes, at + 2, 99) + 400;
+  const year = readPair(bytes, at, 99) * 100 + readPair(bytes, at + 2, 99);
   const month = readPair(bytes, at + 5, 12);
   const day = readPair(bytes, at + 8, 31);
-  const time = Date.UTC(year, month - 1, day);
-  const exists = month > 0 && day > 0 && (day <= 28 || time < Date.UTC(year, month, 1));
-  return exists ? time - CALENDAR_CYCLE_MS : Number.NaN;
+  const days = dayNumber(year, month, day);
+  const exists = month > 0 && day > 0 && (day <= 28 || days < dayNumber(year, month + 1, 1));
+  return exists ? days * DAY_MS : Number.NaN;
 }
 
 function readTimeOfDay(bytes: Uint8Array, start: number, end: number): number {

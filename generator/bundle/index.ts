@@ -13,6 +13,7 @@ import { externals } from "./externals.ts";
 import { isOnDisk, toDiagnostic } from "./messages.ts";
 import { nativeAddons } from "./native.ts";
 import { ownCode, REDIS_PEERS } from "./own-code.ts";
+import { tinypool } from "./tinypool.ts";
 import { type Findings, type Needs, userCode } from "./user-code.ts";
 import { WRAPPER_DEFINES, wrapper } from "./wrapper.ts";
 
@@ -104,6 +105,7 @@ function settings(sources: Sources, options: BuildOptions, needs: Needs, finding
     plugins: [
       externals(options),
       ...(onNode ? [builtins()] : []),
+      tinypool(),
       ownCode(sources.modules, dirname(entry)),
       nativeAddons(),
       userCode(sources.rewrittenSources, findings),

@@ -1,0 +1,133 @@
+import { Interrupted } from "../../execute/errors.ts";
+import type { Host } from "../../transports/host.ts";
+import { usesStdio } from "../../transports/settings.ts";
+import type { FromWorker, ToWorker } from "../messages.ts";
+import { unpack } from "../packing.ts";
+import type { Dispatch, Runner } from "./dispatch.ts";
+import { type Launch, type Link, print } from "./link.ts";
+import { Seat } from "./scheduler.ts";
+
+/** How long a function has to stop by itself once its signal is aborted. */
+const STOP_MS = 1000;
+/** A start may take as long as a call, and at least this long. */
+const LEAST_START_MS = 60_000;
+/** A service manager signals every process, and the server's own signal may be a little behind. */
+const SIGNAL_LAG_MS = 100;
+
+/** What a worker needs of its pool. */
+export interface Membership {
+  readonly host: Host;
+  readonly launch: Launch;
+  readonly contract: string;
+  readonly isOverfull: boolean;
+  readonly isServerStopping: boolean;
+  taken(dispatch: Dispatch): void;
+  started(): void;
+  notStarted(error: unknown): void;
+  left(member: Member): void;
+}
+
+/** One worker, from its launch to its end. It runs one call at a time, so that ending it ends no other. */
+export class Member implements Runner {
+  readonly seat = new Seat<Dispatch>(
+    (dispatch) => this.take(dispatch),
+    () => this.retire(),
+  );
+  /** Resolves when the thread or process is gone. */
+  readonly ended: Promise<void>;
+  private readonly pool: Membership;
+  private link: Link | undefined;
+  private state: "starting" | "serving" | "retired" | "lost" = "starting";
+  private dispatch: Dispatch | undefined;
+  private deadline: NodeJS.Timeout | undefined;
+
+  constructor(pool: Membership) {
+    const { settings } = pool.host;
+    this.pool = pool;
+    this.ended = new Promise((resolve) => {
+      const ended = (cause: string): void => {
+        this.link = undefined;
+        this.lose(cause);
+        resolve();
+      };
+      try {
+        this.link = pool.launch(settings, { receive: (message) => this.receive(message), ended });
+      } catch (error) {
+        setImmediate(ended, `could not be launched (${(error as NodeJS.ErrnoException).code})`);
+      }
+    });
+    this.send({ type: "start", contract: pool.contract, usesStdio: usesStdio(settings) });
+    this.killAfter(Math.max(settings.timeoutMs, LEAST_START_MS), "did not finish its @onStart in time");
+  }
+
+  send(message: ToWorker): void {
+    this.link?.send(message);
+  }
+
+  expectEnd(): void {
+    if (this.state === "serving") this.killAfter(STOP_MS, "was ended, as its call did not stop");
+  }
+
+  /** Has the worker run its `@onStop` hooks and exit, after the call that it is running. */
+  retire(limitMs = this.pool.host.settings.graceMs): void {
+    if (this.state === "lost") return;
+    if (this.state !== "retired") this.send({ type: "stop" });
+    this.state = "retired";
+    this.killAfter(limitMs, "did not stop in time");
+    this.pool.left(this);
+  }
+
+  private take(dispatch: Dispatch): void {
+    this.dispatch = dispatch;
+    this.pool.taken(dispatch);
+    dispatch.begin(this);
+  }
+
+  private receive(message: FromWorker): void {
+    if (message.type === "print") print(message.descriptor, message.bytes);
+    else if (message.type === "announce") this.pool.host.server.bus.publish("change", message.change);
+    else if (message.type === "signalled") this.heed(message.signal);
+    else if (message.type === "notStarted") this.lose("could not start", unpack(message.error));
+    else if (message.type === "started") this.open();
+    else if (message.type !== "returned" && message.type !== "threw") this.dispatch?.receive(message);
+    else if (this.dispatch) {
+      if (this.state === "serving") clearTimeout(this.deadline);
+      this.dispatch.end();
+      this.dispatch = undefined;
+      this.seat.finish(message, this.state === "serving" && this.pool.isOverfull);
+    }
+  }
+
+  private open(): void {
+    if (this.state !== "starting") return;
+    this.state = "serving";
+    clearTimeout(this.deadline);
+    this.pool.started();
+    this.seat.open();
+  }
+
+  private heed(signal: string): void {
+    setTimeout(() => this.pool.isServerStopping || this.lose(`was killed by ${signal}`), SIGNAL_LAG_MS);
+  }
+
+  private killAfter(delayMs: number, cause: string): void {
+    clearTimeout(this.deadline);
+    this.deadline = setTimeout(() => this.lose(cause), delayMs);
+  }
+
+  /** Does not wait for the end of the worker, which a thread can put off by blocking outside JavaScript. */
+  private lose(cause: string, startError?: unknown): void {
+    const { state, pool, link, dispatch } = this;
+    if (state === "lost") return;
+    this.state = "lost";
+    this.dispatch = undefined;
+    clearTimeout(this.deadline);
+    link?.kill();
+    dispatch?.end();
+    const error = new Interrupted(`The worker ${cause}.`);
+    if (state === "starting") pool.notStarted(startError ?? error.message);
+    else if (state === "serving" || link) pool.host.notice(`a worker ${cause}`);
+    if (state !== "retired" || dispatch) this.seat.abandon(error);
+    pool.left(this);
+  }
+}

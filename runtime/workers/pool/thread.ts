@@ -1,0 +1,37 @@
+import { messageOf } from "../../execute/errors.ts";
+import type { FromWorker, ThreadData } from "../messages.ts";
+import { launch, ROLE_ARGUMENT } from "../role.ts";
+import { type Launch, outOfMemory } from "./link.ts";
+
+export const launchThread: Launch = (settings, listener) => {
+  const { MessageChannel, receiveMessageOnPort, Worker } = process.getBuiltinModule("node:worker_threads");
+  // A channel of our own, since the user's packages may listen and post on `parentPort`.
+  const { port1: port, port2 } = new MessageChannel();
+  const backlog = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  const thread = new Worker(import.meta.filename, {
+    argv: [ROLE_ARGUMENT.thread, ...launch.args],
+    env: launch.environment,
+    workerData: { port: port2, backlog } satisfies ThreadData,
+    transferList: [port2],
+    resourceLimits: { maxOldGenerationSizeMb: settings.workerMemory },
+  });
+
+  const take = ([message, weight]: [FromWorker, number]): void => {
+    listener.receive(message);
+    if (Atomics.sub(backlog, 0, weight) === weight) Atomics.notify(backlog, 0);
+  };
+  let cause: string | undefined;
+  port.on("message", take);
+  thread.on("error", (error: NodeJS.ErrnoException) => {
+    cause =
+      error?.code === "ERR_WORKER_OUT_OF_MEMORY"
+        ? outOfMemory(settings)
+        : `failed (${error?.code ?? messageOf(error)})`;
+  });
+  thread.on("exit", (code) => {
+    for (let last = receiveMessageOnPort(port); last; last = receiveMessageOnPort(port)) take(last.message);
+    port.close();
+    listener.ended(cause ?? `exited with code ${code}`);
+  });
+  return { send: (message) => port.postMessage(message), kill: () => void thread.terminate() };
+};

@@ -1,0 +1,61 @@
+// A worker's way to its server. Sending needs no event loop, so a function that never yields is still heard, and it
+// blocks while the server is behind, so a flood takes no memory.
+
+import type { MessagePort } from "node:worker_threads";
+import { toFrame } from "../frames.ts";
+import { type FromWorker, OUTBOUND_PIPE, type ThreadData } from "../messages.ts";
+import { ROLE_ARGUMENT } from "../role.ts";
+import { endProcess } from "./watchdog.ts";
+
+const threads = process.getBuiltinModule("node:worker_threads");
+
+export interface Uplink {
+  /** Where the server's messages arrive. */
+  readonly port: MessagePort;
+  /** `size` is the length of the message's data, where that can be large. */
+  send(message: FromWorker, size?: number): void;
+}
+
+/** What a message weighs beside its data. */
+export const MESSAGE_WEIGHT = 256;
+const MAX_BACKLOG = 64 * 1024;
+
+export function threadUplink(): Uplink {
+  const { port, backlog } = threads.workerData as ThreadData;
+  return {
+    port,
+    send(message, size = 0) {
+      for (let behind = Atomics.load(backlog, 0); behind > MAX_BACKLOG; behind = Atomics.load(backlog, 0)) {
+        Atomics.wait(backlog, 0, behind);
+      }
+      const weight = MESSAGE_WEIGHT + size;
+      Atomics.add(backlog, 0, weight);
+      port.postMessage([message, weight]);
+    },
+  };
+}
+
+export function processUplink(): Uplink {
+  const { writeSync } = process.getBuiltinModule("node:fs");
+  const { port1: port, port2 } = new threads.MessageChannel();
+  new threads.Worker(import.meta.filename, {
+    argv: [ROLE_ARGUMENT.watchdog],
+    // The user's preloaded modules have no business there.
+    execArgv: [],
+    env: {},
+    workerData: port2,
+    transferList: [port2],
+  }).on("exit", endProcess);
+
+  const send = (message: FromWorker): void => {
+    const frame = toFrame(message);
+    try {
+      for (let written = 0; written < frame.length; ) written += writeSync(OUTBOUND_PIPE, frame, written);
+    } catch {
+      endProcess();
+    }
+  };
+  // If the server has the signal too, it is shutting down, and the running call may finish. So the server decides.
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => send({ type: "signalled", signal }));
+  return { port, send };
+}

@@ -25,4 +25,5 @@ export type Next = () => Promise<CallResult>;
 /** Returns the result to send, or nothing to send the one that `next()` gave. */
 export type Middleware = (call: Call, next: Next) => unknown;
 
-export type Authenticate = (token: string) => Principal | undefined | Promise<Principal | undefined>;
+/** `jwt` is who the token names, on a server that verifies JWTs: the hook then sees only tokens that passed. */
+export type Authenticate = (token: string, jwt?: Principal) => Principal | undefined | Promise<Principal | undefined>;

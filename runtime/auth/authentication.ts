@@ -1,14 +1,14 @@
 import type { Principal } from "../api/context.ts";
 import type { Authenticate } from "../api/hooks.ts";
-import { refusal } from "../protocol/faults.ts";
+import { Fault, refusal } from "../protocol/faults.ts";
 import { OWNER_ID } from "../protocol/scopes.ts";
 import type { Host } from "../transports/host.ts";
 import type { Grant } from "../transports/http/http.ts";
 import type { Authenticator } from "../transports/http/site.ts";
-import { watchExpiry } from "./expiry.ts";
+import { expiryOf, grantFor } from "./grant.ts";
 
-/** How often the hook is asked again about the token of an open stream. */
-const RECHECK_MS = 15_000;
+/** Anyone can make a failing hook fail again, so its errors are printed no more often than this. */
+const REPORT_EVERY_MS = 10_000;
 
 /** Joins the ways in that are set up: the static token, or else a JWT, the hook, or a JWT and then the hook. */
 export function installAuthentication({ server, settings, site }: Host): void {
@@ -19,8 +19,13 @@ export function installAuthentication({ server, settings, site }: Host): void {
   if (secret === undefined && verify === undefined) return;
   const ownerGrant: Grant = { principal: server.owner, watch: () => () => {} };
 
+  let quietUntil = 0;
   const refuse = (error: unknown): never => {
-    server.report("authentication failed", error);
+    if (error instanceof Fault) throw error;
+    if (Date.now() > quietUntil) {
+      quietUntil = Date.now() + REPORT_EVERY_MS;
+      server.report("authentication failed", error);
+    }
     throw refusal(503, "The server cannot check tokens just now.");
   };
   site.authenticate = (token) => {
@@ -49,26 +54,18 @@ function unlessOwner(grant: Grant | undefined): Grant | undefined {
 }
 
 function withHook(hook: Authenticate, verifyJwt: Authenticator | undefined): Authenticator {
-  return async (token) => {
-    const jwt = await verifyJwt?.(token);
+  const verify: Authenticator = async (token) => {
+    const jwt = (await verifyJwt?.(token))?.principal;
     if (verifyJwt !== undefined && jwt === undefined) return undefined;
-    const principal = await hook(token);
+    const principal = await hook(token, jwt);
     if (!principal) return undefined;
     if (!isPrincipal(principal))
       throw new Error("@authenticate must return undefined, or { id: string, scopes: string[] }.");
-    const watch = (onEnd: () => void): (() => void) => {
-      const recheck = async (): Promise<void> => {
-        const now = await hook(token);
-        if (now?.id !== principal.id || !principal.scopes.every((scope) => now.scopes.includes(scope))) onEnd();
-      };
-      const timer = setInterval(() => recheck().catch(onEnd), RECHECK_MS);
-      const watches = [jwt?.watch(onEnd), watchExpiry(principal, onEnd), () => clearInterval(timer)];
-      return () => {
-        for (const unwatch of watches) unwatch?.();
-      };
-    };
-    return { principal, watch };
+    // A copy, so that scopes which the hook later takes out of its own list show as a difference.
+    const granted = { ...principal, id: principal.id, scopes: [...principal.scopes] };
+    return grantFor(granted, Math.min(expiryOf(jwt), expiryOf(principal)), token, verify);
   };
+  return verify;
 }
 
 /** Scopes given as one string would match by substring, so the form is checked. */

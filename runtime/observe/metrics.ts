@@ -1,7 +1,6 @@
 import type { Principal } from "../api/context.ts";
 import type { Operation } from "../execute/operation.ts";
 import { EVENTS_SCOPE, holdsScopes } from "../protocol/scopes.ts";
-import type { Server } from "../protocol/server.ts";
 import type { Host } from "../transports/host.ts";
 import { isToolCall } from "./tool-event.ts";
 
@@ -15,7 +14,8 @@ interface Tally {
   buckets: number[];
 }
 
-export function serveMetrics({ server, site }: Host): void {
+export function serveMetrics(host: Host): void {
+  const { server, site } = host;
   const tallies = new Map<Operation, Tally>();
   server.observers.push((call) => {
     if (!isToolCall(call)) return;
@@ -33,12 +33,12 @@ export function serveMetrics({ server, site }: Host): void {
     if (status === "failed" || status === "refused") tally.errors++;
   });
   site.route("GET", "/metrics", (http) => {
-    http.respond(200, render(server, tallies, http.principal), "text/plain; version=0.0.4; charset=utf-8");
+    http.respond(200, render(host, tallies, http.principal), "text/plain; version=0.0.4; charset=utf-8");
   });
 }
 
 /** A tool's name needs no escaping in a label: the build allows it only letters, digits, `_` and `-`. */
-function render(server: Server, tallies: Map<Operation, Tally>, principal: Principal | undefined): string {
+function render({ server, site }: Host, tallies: Map<Operation, Tally>, principal: Principal | undefined): string {
   // Metrics must not name a tool that the caller's list hides.
   const seesAll = holdsScopes(principal, [EVENTS_SCOPE]);
   const tools = [...tallies].filter(([{ scopes }]) => seesAll || holdsScopes(principal, scopes));
@@ -51,6 +51,7 @@ function render(server: Server, tallies: Map<Operation, Tally>, principal: Princ
     family("tool_calls_total", "counter", "Tool calls that have ended.", counts("calls")),
     family("tool_errors_total", "counter", "Tool calls that failed or were refused.", counts("errors")),
     family("tool_duration_seconds", "histogram", "Time from admission to answer.", tools.flatMap(histogram)),
+    family("unauthorized_total", "counter", "Requests answered with 401.", [` ${site.unauthorized}`]),
     family("calls_in_flight", "gauge", "Calls that are running, queued or suspended.", [` ${server.jobs.size}`]),
     family("queue_depth", "gauge", "Calls that wait for a worker.", [` ${queued}`]),
     family("open_streams", "gauge", "Streams and sockets that belong to no call.", [` ${server.streams.size}`]),

@@ -5,6 +5,8 @@ import type { Host } from "../host.ts";
 import { type Http, JSON_TYPE } from "./http.ts";
 import type { Site } from "./site.ts";
 
+export const BEARER = /^Bearer +(\S+)$/i;
+
 export function setChallenge(http: Http, site: Site, parameters: Record<string, string | undefined>): void {
   const pairs = Object.entries({ ...site.challenge, ...parameters })
     .filter(([, value]) => value)
@@ -16,6 +18,10 @@ export function setChallenge(http: Http, site: Site, parameters: Record<string, 
 export function respondWithFault(http: Http, { site, server }: Host, fault: Fault, text: string | undefined): void {
   if (fault.status === 429 || fault.status === 503) http.setHeader("Retry-After", "1");
   if (server.isDraining) http.setHeader("Connection", "close");
+  if (fault.status === 401) {
+    site.unauthorized++;
+    setChallenge(http, site, { error: BEARER.test(http.header("authorization") ?? "") ? "invalid_token" : undefined });
+  }
   if (fault.neededScopes)
     setChallenge(http, site, { error: "insufficient_scope", scope: fault.neededScopes.join(" ") });
   http.respond(text === undefined && fault.status === 200 ? 202 : fault.status, text, JSON_TYPE);

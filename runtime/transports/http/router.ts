@@ -2,10 +2,8 @@ import { refusal, shuttingDown } from "../../protocol/faults.ts";
 import type { Host } from "../host.ts";
 import type { Grant, Http, Route } from "./http.ts";
 import { answerPreflight, createOriginCheck } from "./origins.ts";
-import { refuseRequest, setChallenge } from "./respond.ts";
+import { BEARER, refuseRequest, setChallenge } from "./respond.ts";
 import type { Authenticator } from "./site.ts";
-
-const BEARER = /^Bearer +(\S+)$/i;
 
 /** Every request passes here: the Host and Origin checks, then authentication, then its route. */
 export function createRouter(host: Host): (http: Http) => void {
@@ -13,10 +11,7 @@ export function createRouter(host: Host): (http: Http) => void {
   const checkOrigin = createOriginCheck(host);
 
   const admit = (http: Http, route: Route, grant: Grant | undefined): void => {
-    if (grant === undefined) {
-      setChallenge(http, site, { error: "invalid_token" });
-      throw refusal(401, "The token is not valid.");
-    }
+    if (grant === undefined) throw refusal(401, "The token is not valid.");
     http.grant = grant;
     route(http);
   };
@@ -59,6 +54,6 @@ function bearerToken(http: Http, { site }: Host): string {
   const token = BEARER.exec(header)?.[1];
   if (token !== undefined) return token;
   const isMalformed = /^Bearer\s+\S/i.test(header);
-  setChallenge(http, site, { error: isMalformed ? "invalid_request" : undefined });
+  if (isMalformed) setChallenge(http, site, { error: "invalid_request" });
   throw refusal(isMalformed ? 400 : 401, "This server needs the header Authorization: Bearer <token>.");
 }

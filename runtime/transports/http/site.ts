@@ -6,7 +6,7 @@ export interface Endpoint {
   isPublic: boolean;
 }
 
-/** Finds what a bearer token is worth: undefined if nothing. It throws if it cannot tell. */
+/** Finds what a bearer token is worth: undefined if nothing. It throws to give a reason, or if it cannot tell. */
 export type Authenticator = (token: string) => Grant | undefined | Promise<Grant | undefined>;
 
 /** The HTTP side of a server, as its parts put it together. */
@@ -20,6 +20,8 @@ export class Site {
   authenticate: Authenticator | undefined;
   /** Set by the JWT part, and used by `authenticate`. */
   verifyJwt: Authenticator | undefined;
+  /** How many requests were answered with 401. */
+  unauthorized = 0;
   takesUpgrades = false;
 
   route(method: string, path: string, route: Route, { isPublic = false } = {}): void {

@@ -2,11 +2,12 @@
 import { createRequire } from "node:module";
 import yargs, { type Argv, type CommandModule } from "yargs";
 import { BuildError } from "../diagnostics/diagnostic.ts";
+import { auditCommand } from "./audit.ts";
 import { buildCommand } from "./build.ts";
 import { Failure, suggestion, UsageError } from "./failure.ts";
 import { note, noteDiagnostics, paint } from "./terminal.ts";
 
-const COMMANDS = [buildCommand] as CommandModule[];
+const COMMANDS = [buildCommand, auditCommand] as CommandModule[];
 
 const words = process.argv.slice(2);
 const names = COMMANDS.map(({ command }) => String(command).replace(/ .*/, ""));

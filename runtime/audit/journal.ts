@@ -1,0 +1,97 @@
+import { messageOf } from "../execute/errors.ts";
+import type { EndedCall, Journal } from "../protocol/contracts.ts";
+import { Fault, INTERNAL_ERROR, refusal } from "../protocol/faults.ts";
+import type { Host } from "../transports/host.ts";
+import type { Chain } from "./chain.ts";
+import type { LogFile } from "./log-file.ts";
+
+/** Replies wait in memory for their group, out of sight of back-pressure, so a group is bounded. */
+const MAX_GROUP_CALLS = 256;
+const MAX_GROUP_RESULT_LENGTH = 1024 * 1024;
+
+interface Waiting {
+  call: EndedCall;
+  done(fault?: Fault): void;
+}
+
+/** Writes the calls that end in one turn of the event loop together, and only then lets them be answered. */
+export class AuditJournal implements Journal {
+  /** Set while the log cannot be written. */
+  isBroken = false;
+  private readonly host: Host;
+  private readonly file: LogFile;
+  private readonly chain: Chain;
+  private lines = "";
+  private group: Waiting[] = [];
+  private resultLength = 0;
+  private unrecorded = 0;
+
+  constructor(host: Host, file: LogFile, chain: Chain) {
+    this.host = host;
+    this.file = file;
+    this.chain = chain;
+  }
+
+  get owesReplies(): boolean {
+    return this.group.length > 0;
+  }
+
+  write(call: EndedCall, done: (fault?: Fault) => void): void {
+    // Calls that ran are kept until the log mends. Refusals have no bound, so they are only counted.
+    if (this.isBroken && call.status === "refused") {
+      this.unrecorded++;
+      done(notRun());
+      return;
+    }
+    this.lines += this.chain.add(call);
+    this.resultLength += call.outcome?.members.length ?? 0;
+    const count = this.group.push({ call, done });
+    if (count >= MAX_GROUP_CALLS || this.resultLength > MAX_GROUP_RESULT_LENGTH) this.flush();
+    else if (count === 1) setImmediate(() => this.owesReplies && this.flush());
+  }
+
+  /** Also the way to find out whether a broken log has mended. */
+  flush(): void {
+    const { group, lines } = this;
+    this.group = [];
+    this.lines = "";
+    this.resultLength = 0;
+    try {
+      this.file.append(lines);
+      if (this.isBroken) this.mend();
+    } catch (error) {
+      this.break(error);
+    }
+    const { isBroken } = this;
+    for (const { call, done } of group) {
+      try {
+        done(isBroken ? faultFor(call) : undefined);
+      } catch (error) {
+        this.host.server.report("a reply failed", error);
+      }
+    }
+  }
+
+  break(error: unknown): void {
+    if (!this.isBroken) this.host.notice(`cannot write the audit log, so calls are refused: ${messageOf(error)}`);
+    this.isBroken = true;
+  }
+
+  private mend(): void {
+    this.host.notice(`the audit log can be written again; refused calls that are not in it: ${this.unrecorded}`);
+    this.isBroken = false;
+    this.unrecorded = 0;
+  }
+}
+
+export function notRun(): Fault {
+  return refusal(503, "The server cannot write its audit log, and did not run this request.");
+}
+
+/** A call that ran must not get a 503, which proxies and clients take as safe to retry. */
+function faultFor({ status }: EndedCall): Fault {
+  if (status === "refused") return notRun();
+  const message =
+    "The server cannot write its audit log, so it withholds the result. The call ran, and its effects may stand.";
+  return new Fault(INTERNAL_ERROR, message, 500);
+}

@@ -1,0 +1,119 @@
+import type { ContentBlock, Role, ToolResult } from "../api/content.ts";
+import type { ClientCapability } from "../api/context.ts";
+import { type Answer, describeQuestion, toResult } from "./answers.ts";
+import type { Channel, Fields } from "./channel.ts";
+import { exchange, type Log, type Progress, type Question } from "./exchange.ts";
+
+export interface CallOptions {
+  /** The answers to the call's questions in the order asked, or a function that gives each. */
+  answers?: Answer[] | ((question: Question) => Answer | Promise<Answer>);
+  /** What the client says that it can answer: by default everything if there are `answers`, and otherwise nothing. */
+  capabilities?: ClientCapability[];
+  /** Cancels the call, which then rejects. */
+  signal?: AbortSignal;
+}
+
+/** What the client saw on the way to a result. */
+export interface Observed {
+  questions: Question[];
+  progress: Progress[];
+  /** Logs name no call, so calls that overlap see each other's. */
+  logs: Log[];
+}
+
+export interface CalledTool extends ToolResult, Observed {
+  isError: boolean;
+  /** The text blocks of `content`, joined by line breaks. */
+  text: string;
+}
+
+export interface Listed extends Fields {
+  name: string;
+  description?: string;
+}
+
+export interface ResourceContents {
+  uri: string;
+  mimeType?: string;
+  text?: string;
+  blob?: string;
+}
+
+/** A client connected to a server of its own. A JSON-RPC error rejects with an error that has its `code`. */
+export class TestClient {
+  readonly #channel: Channel;
+  readonly #cleanUp: () => void;
+
+  constructor(channel: Channel, cleanUp: () => void) {
+    this.#channel = channel;
+    this.#cleanUp = cleanUp;
+  }
+
+  /** Invalid arguments and a tool's own failure do not reject: they give `isError`, as they do for a model. */
+  async callTool(name: string, args: object = {}, options?: CallOptions): Promise<CalledTool> {
+    const result = await this.request<ToolResult>("tools/call", { name, arguments: args }, options);
+    const texts = result.content.flatMap((block) => (block.type === "text" ? block.text : []));
+    return { ...result, isError: result.isError ?? false, text: texts.join("\n") };
+  }
+
+  readResource(uri: string, options?: CallOptions): Promise<{ contents: ResourceContents[] } & Observed> {
+    return this.request("resources/read", { uri }, options);
+  }
+
+  getPrompt(
+    name: string,
+    args: Record<string, string> = {},
+    options?: CallOptions,
+  ): Promise<{ messages: { role: Role; content: ContentBlock }[] } & Observed> {
+    return this.request("prompts/get", { name, arguments: args }, options);
+  }
+
+  listTools(): Promise<Listed[]> {
+    return this.#list("tools/list", "tools");
+  }
+
+  listResources(): Promise<Listed[]> {
+    return this.#list("resources/list", "resources");
+  }
+
+  listResourceTemplates(): Promise<Listed[]> {
+    return this.#list("resources/templates/list", "resourceTemplates");
+  }
+
+  listPrompts(): Promise<Listed[]> {
+    return this.#list("prompts/list", "prompts");
+  }
+
+  /** Any other MCP request. */
+  async request<T = Fields>(method: string, params: Fields = {}, options: CallOptions = {}): Promise<T & Observed> {
+    const { answers, signal, capabilities = answers ? ["elicitation", "sampling", "roots"] : [] } = options;
+    const observed: Observed = { questions: [], progress: [], logs: [] };
+    const result = await exchange(this.#channel, method, params, {
+      capabilities,
+      signal,
+      onProgress: (progress) => observed.progress.push(progress),
+      onLog: (log) => observed.logs.push(log),
+      async answer(question) {
+        const index = observed.questions.push(question) - 1;
+        const answer = typeof answers === "function" ? await answers(question) : answers?.[index];
+        if (answer === undefined) throw new Error(`The test has no answer to ${describeQuestion(question)}.`);
+        return toResult(question, answer);
+      },
+    });
+    return { ...(result as T), ...observed };
+  }
+
+  /** Stops the server, after its `@onStop` has run. */
+  async close(): Promise<void> {
+    await this.#channel.close();
+    this.#cleanUp();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #list(method: string, key: string): Promise<Listed[]> {
+    return (await this.request(method))[key] as Listed[];
+  }
+}

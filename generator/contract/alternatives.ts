@@ -1,0 +1,73 @@
+// A JSON Schema as a flat list of the kinds of value that it allows, however the schema spells them.
+
+import type { Json, JsonObject } from "../model.ts";
+
+export type Schema = JsonObject | boolean;
+
+export class Alternatives {
+  readonly #root: JsonObject;
+  /** Also keeps each alternative's identity, by which comparisons are remembered. */
+  readonly #known = new Map<Schema, JsonObject[]>();
+
+  constructor(root: JsonObject) {
+    this.#root = root;
+  }
+
+  /** None has `$ref`, `anyOf`, `enum` or a list of types, and a boolean is its two values. */
+  of(schema: Schema): JsonObject[] {
+    let found = this.#known.get(schema);
+    if (!found) {
+      // A union that contains itself adds nothing by that.
+      this.#known.set(schema, []);
+      found = typeof schema === "boolean" ? (schema ? [{}] : []) : this.#split(schema);
+      this.#known.set(schema, found);
+    }
+    return found;
+  }
+
+  #split(schema: JsonObject): JsonObject[] {
+    const spread = (keyword: string, members: Json[]): JsonObject[] => {
+      const { [keyword]: _, ...others } = schema;
+      const flat = members.flatMap((member) => this.of(member as Schema));
+      return constraintsOf(others).length === 0 ? flat : flat.flatMap((member) => this.of({ ...others, ...member }));
+    };
+    const { $ref, anyOf, enum: values, type, not } = schema;
+    const target = typeof $ref === "string" ? this.#pointedAt($ref) : undefined;
+    if (target !== undefined) return spread("$ref", [target]);
+    if (Array.isArray(anyOf)) return spread("anyOf", anyOf);
+    if (Array.isArray(values))
+      return spread(
+        "enum",
+        values.map((value) => ({ const: value })),
+      );
+    if (Array.isArray(type))
+      return spread(
+        "type",
+        type.map((one) => ({ type: one })),
+      );
+    if (type === "boolean" && !("const" in schema)) return [true, false].map((value) => ({ ...schema, const: value }));
+    return not instanceof Object && Object.keys(not).length === 0 ? [] : [schema];
+  }
+
+  #pointedAt(reference: string): Json | undefined {
+    const [start, ...steps] = reference.split("/");
+    let at: Json | undefined = start === "#" ? this.#root : undefined;
+    for (const step of steps) at = (at as JsonObject | undefined)?.[step.replaceAll("~1", "/").replaceAll("~0", "~")];
+    return at;
+  }
+}
+
+const NOTES =
+  /^(description|title|default|examples|deprecated|readOnly|writeOnly|definitions|x-.*|\$(defs|schema|id|comment))$/;
+
+/** The keywords that say which values fit. */
+export function constraintsOf(schema: JsonObject): string[] {
+  return Object.keys(schema).filter((keyword) => !NOTES.test(keyword));
+}
+
+/** Undefined where values of any type fit. */
+export function typeOf({ type, const: value }: JsonObject): string | undefined {
+  if (value === undefined) return type as string | undefined;
+  if (value === null) return "null";
+  return Array.isArray(value) ? "array" : Number.isInteger(value) ? "integer" : typeof value;
+}

@@ -1,0 +1,112 @@
+// How a contract differs from the locked one, and which of the differences can break a client.
+
+import type { Direction } from "../emit/schema/shapes.ts";
+import type { JsonObject } from "../model.ts";
+import { type Misfit, misfits } from "./containment.ts";
+import { type Contract, type Entry, stableJson } from "./contract.ts";
+
+export type Section = "tools" | "resources" | "prompts";
+
+export interface Change {
+  breaking: boolean;
+  /** Such as "tools.search.input.filter.limit". */
+  path: string;
+  /** What follows the path in a sentence: "is now required". */
+  message: string;
+}
+
+export type ItemChange = Change & { item?: { section: Section; key: string } };
+
+export function findChanges(locked: Contract, current: Contract): ItemChange[] {
+  const sections: Section[] = ["tools", "resources", "prompts"];
+  return [
+    ...textChanges(locked, current, ["name", "instructions"]).map((change) => ({
+      ...change,
+      path: `server${change.path}`,
+    })),
+    ...sections.flatMap((section) => sectionChanges(section, locked[section], current[section])),
+  ];
+}
+
+function sectionChanges(section: Section, locked: Record<string, Entry>, current: Record<string, Entry>): ItemChange[] {
+  const [before, after] = [new Map(Object.entries(locked)), new Map(Object.entries(current))];
+  const changesOf = (key: string): Change[] => {
+    const [old, now] = [before.get(key), after.get(key)];
+    if (old && now) return entryChanges(old, now);
+    if (now) return [{ breaking: false, path: "", message: "was added" }];
+    const twin = [...after].find(([other, entry]) => !before.has(other) && stableJson(entry) === stableJson(old));
+    return [{ breaking: true, path: "", message: twin ? `was renamed to "${twin[0]}"` : "was removed" }];
+  };
+  return [...new Set([...before.keys(), ...after.keys()])].sort().flatMap((key) => {
+    const start = /^[\w-]+$/.test(key) ? `${section}.${key}` : `${section}[${JSON.stringify(key)}]`;
+    return changesOf(key).map((change) => ({ ...change, path: start + change.path, item: { section, key } }));
+  });
+}
+
+function entryChanges(old: Entry, now: Entry): Change[] {
+  const changes = [
+    ...textChanges(old, now, ["name", "title", "description", "annotations"]),
+    ...listChanges(".scopes", old.scopes, now.scopes),
+    ...listChanges(".requires", old.requires, now.requires),
+    ...schemaChanges(old.input, now.input, "input"),
+  ];
+  if (old.task !== now.task) changes.push(replaced(".task", old.task, now.task, now.task === "required"));
+  if (old.mimeType !== now.mimeType) changes.push(replaced(".mimeType", old.mimeType, now.mimeType, !!old.mimeType));
+  if (old.returns !== now.returns) {
+    const promisedLess = old.returns === "nothing" || (old.returns === "anything" && now.returns !== "nothing");
+    const isNarrower = promisedLess || (old.returns === "content" && now.returns === "text");
+    changes.push(replaced(".output", old.returns, now.returns, !isNarrower));
+  } else if (old.output && now.output) changes.push(...schemaChanges(old.output, now.output, "output"));
+  return changes;
+}
+
+function replaced(path: string, old: string | undefined, now: string | undefined, breaking: boolean): Change {
+  return { breaking, path, message: `was ${old ?? "unset"}, and is now ${now ?? "unset"}` };
+}
+
+function textChanges<T>(old: T, now: T, keys: (keyof T & string)[]): Change[] {
+  return keys
+    .filter((key) => stableJson(old[key]) !== stableJson(now[key]))
+    .map((key) => ({ breaking: false, path: `.${key}`, message: "changed" }));
+}
+
+function listChanges(path: string, old: string[] = [], now: string[] = []): Change[] {
+  const only = (list: string[], other: string[]): string[] => list.filter((name) => !other.includes(name));
+  return [
+    ...only(now, old).map((name) => ({ breaking: true, path, message: `now includes "${name}"` })),
+    ...only(old, now).map((name) => ({ breaking: false, path, message: `no longer includes "${name}"` })),
+  ];
+}
+
+/** For each direction and kind of misfit, the words for a breaking change and for its harmless reverse. */
+const WORDS = {
+  input: { value: ["no longer accepts", "now accepts"], required: ["is now required", "is now optional"] },
+  output: { value: ["may now be", "can no longer be"], required: ["may now be missing", "is now always there"] },
+};
+
+/** An input may widen, and an output may narrow. */
+function schemaChanges(old: JsonObject, now: JsonObject, direction: Direction): Change[] {
+  if (stableJson(old) === stableJson(now)) return [];
+  const find = (breaking: boolean): Change[] => {
+    const innerIsOld = breaking === (direction === "input");
+    return (innerIsOld ? misfits(old, now, direction) : misfits(now, old, direction)).map((misfit) => ({
+      breaking,
+      path: `.${direction}${misfit.path}`,
+      message: inWords(misfit, direction, breaking, innerIsOld),
+    }));
+  };
+  const breaking = find(true);
+  const changes = [...breaking, ...find(false).filter(({ path }) => !breaking.some((change) => change.path === path))];
+  return changes.length > 0
+    ? changes
+    : [{ breaking: false, path: `.${direction}`, message: "changed only in its notes, defaults or order" }];
+}
+
+function inWords(misfit: Misfit, direction: Direction, breaking: boolean, innerIsOld: boolean): string {
+  const tense = breaking ? 0 : 1;
+  if (misfit.kind === "value") return `${WORDS[direction].value[tense]} ${misfit.value}`;
+  if (misfit.kind === "required") return WORDS[direction].required[tense] as string;
+  if (misfit.kind !== "limit") return breaking ? "was removed" : "was added";
+  const [inner, outer] = [misfit.inner, misfit.outer].map((limit) => JSON.stringify(limit) ?? "none");
+  return `had ${misfit.keyword} ${innerIsOld ? inner : outer}, and now has ${innerIsOld ? outer : inner}`;
+}

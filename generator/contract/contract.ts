@@ -1,0 +1,98 @@
+// What clients may rely on, as plain JSON.
+
+import { advertisedOutput, exactSchema } from "../emit/schema/index.ts";
+import type { Item, JsonObject, Model, Resource, ResourceResult, Tool, ToolResult, Types } from "../model.ts";
+import type { BuildOptions } from "../options.ts";
+
+export const LOCK_FORMAT = 1;
+
+export interface Entry {
+  /** A resource's name; it is filed by its URI. */
+  name?: string;
+  title?: string;
+  description?: string;
+  annotations?: Tool["hints"];
+  mimeType?: string;
+  scopes?: string[];
+  requires?: string[];
+  task?: Tool["task"];
+  input: JsonObject;
+  returns?: Form;
+  output?: JsonObject;
+}
+
+type Form = "nothing" | "text" | "bytes" | "content" | "json" | "bfast" | "bfast stream" | "anything";
+
+export interface Contract {
+  format: number;
+  name: string;
+  instructions?: string;
+  tools: Record<string, Entry>;
+  resources: Record<string, Entry>;
+  prompts: Record<string, Entry>;
+}
+
+const FORMS: Record<(ToolResult | ResourceResult)["kind"], Form> = {
+  nothing: "nothing",
+  text: "text",
+  bytes: "bytes",
+  content: "content",
+  object: "json",
+  wrapped: "json",
+  stream: "json",
+  json: "json",
+  bfast: "bfast",
+  bfastStream: "bfast stream",
+  dynamic: "anything",
+  toolResult: "anything",
+};
+
+export function contractOf({ tools, resources, prompts, types }: Model, options: BuildOptions): Contract {
+  return {
+    format: LOCK_FORMAT,
+    name: options.name,
+    instructions: options.instructions,
+    tools: Object.fromEntries(tools.map((tool) => [tool.name, toolEntry(tool, types)])),
+    resources: Object.fromEntries(resources.map((resource) => [resource.uri, resourceEntry(resource, types)])),
+    prompts: Object.fromEntries(prompts.map((prompt) => [prompt.name, entry(prompt, types)])),
+  };
+}
+
+function entry({ title, description, scopes, requires, input }: Item, types: Types): Entry {
+  const listed = (names: string[]): string[] | undefined => (names.length > 0 ? names.toSorted() : undefined);
+  return {
+    title,
+    description,
+    scopes: listed(scopes),
+    requires: listed(requires),
+    input: exactSchema(input, types, "input"),
+  };
+}
+
+function toolEntry(tool: Tool, types: Types): Entry {
+  const { hints, task, result } = tool;
+  const binary = result.kind === "bfast" ? result.shape : result.kind === "bfastStream" ? result.chunk : undefined;
+  return {
+    ...entry(tool, types),
+    annotations: Object.values(hints).some((hint) => hint !== undefined) ? hints : undefined,
+    task,
+    returns: FORMS[result.kind],
+    output: binary ? exactSchema(binary, types, "output") : advertisedOutput(result, types, "exact"),
+  };
+}
+
+function resourceEntry(resource: Resource, types: Types): Entry {
+  const { name, mimeType, result } = resource;
+  const output = "shape" in result ? exactSchema(result.shape, types, "output") : undefined;
+  return { ...entry(resource, types), name, mimeType, returns: FORMS[result.kind], output };
+}
+
+/** Keys are sorted, so that moving code about changes nothing. */
+export function stableJson(value: unknown, indent?: number): string {
+  const sorted = (key: string, inner: unknown): unknown => {
+    if (Array.isArray(inner)) return key === "required" ? inner.toSorted() : inner;
+    if (typeof inner !== "object" || inner === null) return inner;
+    return Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)));
+  };
+  return JSON.stringify(value, sorted, indent);
+}

@@ -1,0 +1,40 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { replaceFiles } from "../bundle/write.ts";
+import { newerLock, unreadableLock } from "../diagnostics/catalogue/check.ts";
+import { BuildError, type Problem } from "../diagnostics/diagnostic.ts";
+import { projectFolder, readText } from "../project/packages.ts";
+import { type Contract, LOCK_FORMAT, stableJson } from "./contract.ts";
+
+export function defaultLockFile(entry: string): string {
+  return join(projectFolder(entry), "nbmcp.lock.json");
+}
+
+export function writeLock(file: string, contract: Contract): Promise<void> {
+  return replaceFiles([{ file, write: (path) => writeFile(path, `${stableJson(contract, 2)}\n`) }]);
+}
+
+export function readLock(file: string): Contract {
+  const refusal = (problem: Problem): BuildError =>
+    new BuildError([{ ...problem, severity: "error", place: { file, line: 1, column: 1, length: 1 } }]);
+  let lock: Contract | null;
+  try {
+    lock = JSON.parse(readText(file));
+  } catch (error) {
+    throw refusal(unreadableLock((error as Error).message.replace(/\s+/g, " ")));
+  }
+  if (lock && lock.format > LOCK_FORMAT) throw refusal(newerLock(lock.format, LOCK_FORMAT));
+  if (lock?.format !== LOCK_FORMAT || ![lock.tools, lock.resources, lock.prompts].every(holdsEntries)) {
+    throw refusal(unreadableLock("it is not what `nbmcp lock` writes"));
+  }
+  return lock;
+}
+
+function holdsEntries(section: Contract["tools"] | undefined): boolean {
+  return (
+    section instanceof Object &&
+    Object.values(section).every(
+      (entry) => entry?.input instanceof Object && [entry.scopes ?? [], entry.requires ?? []].every(Array.isArray),
+    )
+  );
+}

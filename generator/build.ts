@@ -32,6 +32,11 @@ export class Builder {
     this.#analyzer = new Analyzer({ entry, tsconfig });
   }
 
+  /** The sources and configurations that the last analysis read, even if it failed. */
+  get files(): string[] {
+    return this.#analyzer.files;
+  }
+
   /** Throws `BuildError`, and then has replaced nothing. */
   async build(options: BuildOptions): Promise<BuildResult> {
     const { model, rewrittenSources, files, tsconfig } = this.#analyzer.analyze();
@@ -44,9 +49,7 @@ export class Builder {
       outfile: options.outfile,
       bytes: Buffer.byteLength(code),
       assets: assets.map(({ name }) => name),
-      files: [
-        ...new Set([...files, ...inputs, ...assets.map(({ source }) => source), ...(tsconfig ? [tsconfig] : [])]),
-      ],
+      files: [...new Set([...files, ...inputs, ...assets.map(({ source }) => source)])],
       warnings,
     };
   }

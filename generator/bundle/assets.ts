@@ -72,6 +72,6 @@ function isUnder(file: string, folder: string): boolean {
 }
 
 /** The path with its links resolved, as far as it exists. */
-export function realPath(path: string): string {
+function realPath(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
 }

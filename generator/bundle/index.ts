@@ -1,13 +1,13 @@
 // Joins the generated modules, the runtime and the user's code into one file.
 
 import { realpathSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import * as esbuild from "esbuild";
 import { missingPeers } from "../diagnostics/catalogue/build.ts";
 import { BuildError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { BuildOptions } from "../options.ts";
-import { findPackage, pathInPackages } from "../project/packages.ts";
-import { type Asset, planAssets, realPath } from "./assets.ts";
+import { findPackage, pathInPackages, projectFolder } from "../project/packages.ts";
+import { type Asset, planAssets } from "./assets.ts";
 import { builtins } from "./builtins.ts";
 import { externals } from "./externals.ts";
 import { isOnDisk, toDiagnostic } from "./messages.ts";
@@ -85,7 +85,8 @@ function settings(sources: Sources, options: BuildOptions, needs: Needs, finding
     // An alias, since a file that a plugin resolves loses its tsconfig and its package's "type".
     alias: { "nbmcp:user": entry },
     absWorkingDir: dirname(entry),
-    outfile: realPath(options.outfile),
+    // Nothing is written here. It makes the map's paths count from the project, wherever the server goes.
+    outfile: join(projectFolder(entry), "server.js"),
     tsconfig: sources.tsconfig,
     bundle: true,
     format: "esm",

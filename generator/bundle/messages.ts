@@ -11,7 +11,8 @@ import { packageName } from "../project/packages.ts";
 export function toDiagnostic(message: Message, severity: Diagnostic["severity"], folder: string): Diagnostic {
   const { location } = message;
   const problem = toProblem(message);
-  if (!location) return { ...problem, severity };
+  // For an exception in a plugin, the location is that of the throw.
+  if (!location || message.detail instanceof Error) return { ...problem, severity };
   if (isOnDisk(location.file)) return { ...problem, severity, place: toPlace(location, folder) };
   return { ...problem, message: `${problem.message} (in ${location.file}:${location.line})`, severity };
 }

@@ -2,16 +2,15 @@
 // so their names do not depend on where nbmcp is installed.
 
 import { readFile } from "node:fs/promises";
-import { createRequire, isBuiltin } from "node:module";
+import { isBuiltin } from "node:module";
 import { dirname, join, posix } from "node:path";
 import { type OnResolveArgs, type OnResolveResult, type Plugin, type PluginBuild, transform } from "esbuild";
+import { ownFolder } from "../project/own-package.ts";
 import { findPackage, packageName, pathInPackages } from "../project/packages.ts";
 
 export const OWN_NAMESPACE = "nbmcp";
 /** Optional peers, which come from the user's project. */
 export const REDIS_PEERS = ["bullmq", "ioredis"];
-
-const packageFolder = dirname(dirname(createRequire(import.meta.url).resolve("#runtime/index.ts")));
 
 const PUBLIC_MODULES: Record<string, string> = {
   nbmcp: "runtime/index.ts",
@@ -23,7 +22,7 @@ export interface OwnFile {
   file: string;
 }
 
-export function ownCode(modules: Record<string, string>, projectFolder: string): Plugin {
+export function ownCode(modules: Record<string, string>, entryFolder: string): Plugin {
   return {
     name: "own-code",
     setup(build) {
@@ -34,17 +33,17 @@ export function ownCode(modules: Record<string, string>, projectFolder: string):
         if (path === "nbmcp:user" || isBuiltin(path)) return undefined;
         if (importer.startsWith("node_modules/")) return resolveInPackage(build, args, args.resolveDir);
         if (path.startsWith(".")) return own(posix.join(posix.dirname(importer), path));
-        if (REDIS_PEERS.includes(packageName(path))) return build.resolve(path, { kind, resolveDir: projectFolder });
+        if (REDIS_PEERS.includes(packageName(path))) return build.resolve(path, { kind, resolveDir: entryFolder });
         // From inside node_modules, no tsconfig's `paths` apply.
-        return resolveInPackage(build, args, findPackage(packageFolder, packageName(path)) ?? packageFolder);
+        return resolveInPackage(build, args, findPackage(ownFolder, packageName(path)) ?? ownFolder);
       });
 
       build.onLoad({ filter: /^generated\//, namespace: OWN_NAMESPACE }, ({ path }) => ({
         contents: modules[path.slice("generated/".length)],
-        resolveDir: projectFolder,
+        resolveDir: entryFolder,
       }));
       build.onLoad({ filter: /^/, namespace: OWN_NAMESPACE }, async ({ path, pluginData }) => {
-        const file = (pluginData as OwnFile | undefined)?.file ?? join(packageFolder, path);
+        const file = (pluginData as OwnFile | undefined)?.file ?? join(ownFolder, path);
         const resolveDir = dirname(file);
         if (!path.endsWith(".ts")) return { contents: await readFile(file), loader: "default", resolveDir };
         if (!stripped.has(path)) stripped.set(path, stripTypes(file, path));

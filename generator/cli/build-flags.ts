@@ -18,6 +18,8 @@ export function repeatedFlag(describe: string) {
 
 export const ENTRY = { type: "string", describe: "The tools module", defaultDescription: "tools.ts" } as const;
 
+export const JSON_FLAG = { type: "boolean", describe: "Print JSON" } as const;
+
 export const BUILD_FLAGS = {
   name: valueFlag("The server's name (default: from package.json)"),
   "server-version": valueFlag("The server's version (default: from package.json)"),

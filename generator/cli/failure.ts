@@ -1,4 +1,4 @@
-import { nearestWord } from "../project/nearest-word.ts";
+import { nearest } from "../../runtime/values/nearest.ts";
 
 /** The command could not do its work, for a reason that one message explains. Exit code 1. */
 export class Failure extends Error {}
@@ -8,6 +8,6 @@ export class UsageError extends Error {}
 
 /** ` Did you mean x?`, or nothing. */
 export function suggestion(typed: string, known: string[], prefix = ""): string {
-  const nearest = nearestWord(typed, known);
-  return nearest ? ` Did you mean ${prefix}${nearest}?` : "";
+  const meant = nearest(typed, known);
+  return meant ? ` Did you mean ${prefix}${meant}?` : "";
 }

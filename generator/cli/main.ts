@@ -1,13 +1,28 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
-import yargs, { type Argv, type CommandModule } from "yargs";
+import yargs, { type Argv } from "yargs";
 import { BuildError } from "../diagnostics/diagnostic.ts";
+import { ownVersion } from "../project/own-package.ts";
 import { auditCommand } from "./audit.ts";
 import { buildCommand } from "./build.ts";
+import { callCommand } from "./call.ts";
+import { checkCommand } from "./check.ts";
+import { devCommand } from "./dev.ts";
 import { Failure, suggestion, UsageError } from "./failure.ts";
+import { initCommand } from "./init.ts";
+import { listCommand } from "./list.ts";
+import { lockCommand } from "./lock.ts";
 import { note, noteDiagnostics, paint } from "./terminal.ts";
 
-const COMMANDS = [buildCommand, auditCommand] as CommandModule[];
+const COMMANDS = [
+  initCommand,
+  buildCommand,
+  devCommand,
+  callCommand,
+  listCommand,
+  checkCommand,
+  lockCommand,
+  auditCommand,
+];
 
 const words = process.argv.slice(2);
 const names = COMMANDS.map(({ command }) => String(command).replace(/ .*/, ""));
@@ -36,7 +51,7 @@ async function main(): Promise<void> {
     .example("nbmcp init weather", "Start a project")
     .example("nbmcp call tools.ts greet name=Ada", "Try a tool")
     .example("nbmcp build tools.ts", "Write dist/server.js")
-    .version(createRequire(import.meta.url)("#package.json").version)
+    .version(ownVersion)
     .alias({ help: "h", version: "v" })
     .parserConfiguration({ "camel-case-expansion": false, "dot-notation": false, "parse-positional-numbers": false })
     .locale("en")
@@ -69,3 +84,9 @@ try {
   if (error instanceof UsageError) note(`See nbmcp ${names.includes(words[0] ?? "") ? `${words[0]} ` : ""}--help.`);
   process.exitCode = error instanceof UsageError ? 2 : 1;
 }
+
+// `dev` leaves watchers and listeners open.
+await Promise.all(
+  [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))),
+);
+process.exit();

@@ -1,10 +1,10 @@
 // The user's package.json, as a source of build options.
 
 import { dirname, resolve } from "node:path";
+import { nearest } from "../../runtime/values/nearest.ts";
 import { badOption, unknownOption, unreadableManifest } from "../diagnostics/catalogue/build.ts";
 import { BuildError, type Diagnostic, type Problem } from "../diagnostics/diagnostic.ts";
 import { type GivenOptions, PARTS } from "../options.ts";
-import { nearestWord } from "./nearest-word.ts";
 import { findUp, readText } from "./packages.ts";
 import { placeAt } from "./place.ts";
 
@@ -83,7 +83,7 @@ export function manifestOptions(folder: string): GivenOptions {
     const option = FLAG_SPELLINGS.get(key) ?? key;
     const reader = READERS.get(option);
     options[option] = reader?.read(value, dirname(file));
-    if (!reader) report(key, unknownOption(key, nearestWord(key, [...READERS.keys()]), [...READERS.keys()]));
+    if (!reader) report(key, unknownOption(key, nearest(key, READERS.keys()), [...READERS.keys()]));
     else if (options[option] === undefined) report(key, badOption(key, reader.expected, value));
   }
   if (faults.length > 0) throw new BuildError(faults);

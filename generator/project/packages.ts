@@ -8,6 +8,11 @@ export function findUp(folder: string, name: string): string | undefined {
   return dirname(folder) === folder ? undefined : findUp(dirname(folder), name);
 }
 
+/** The folder of the entry's package.json, or else the entry's own. */
+export function projectFolder(entry: string): string {
+  return dirname(findUp(dirname(entry), "package.json") ?? entry);
+}
+
 /** The folder of the installed package that code in `folder` would get. */
 export function findPackage(folder: string, name: string): string | undefined {
   const manifest = findUp(folder, join("node_modules", name, "package.json"));

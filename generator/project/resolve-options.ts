@@ -1,6 +1,7 @@
-import { statSync } from "node:fs";
-import { dirname, parse, resolve } from "node:path";
-import { missingEntry, noTransport, partNeedsHttp, partNeedsNode } from "../diagnostics/catalogue/build.ts";
+import { existsSync } from "node:fs";
+import { dirname, parse, relative, resolve } from "node:path";
+import { noTransport, partNeedsHttp, partNeedsNode } from "../diagnostics/catalogue/build.ts";
+import { missingEntry } from "../diagnostics/catalogue/project.ts";
 import { BuildError, type Problem } from "../diagnostics/diagnostic.ts";
 import { type BuildOptions, type GivenOptions, PARTS, type Part } from "../options.ts";
 import { manifestOptions } from "./manifest.ts";
@@ -10,7 +11,7 @@ const FETCH_PARTS: Part[] = ["http", "jwt"];
 /** Merges what was given over the package.json nearest to the entry, and that over the defaults. Lists add up. */
 export function resolveOptions(given: GivenOptions): BuildOptions {
   const entry = resolve(given.entry ?? manifestOptions(process.cwd()).entry ?? "tools.ts");
-  if (!statSync(entry, { throwIfNoEntry: false })?.isFile()) refuse([missingEntry(given.entry ?? entry)]);
+  if (!existsSync(entry)) refuse([missingEntry(given.entry ?? relative(".", entry))]);
 
   const saved = manifestOptions(dirname(entry));
   const target = given.target ?? saved.target ?? "node";

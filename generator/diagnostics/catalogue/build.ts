@@ -2,12 +2,6 @@
 
 import type { Problem } from "../diagnostic.ts";
 
-export const missingEntry = (file: string): Problem => ({
-  code: "NB501",
-  message: `there is no file "${file}"`,
-  fix: "name the module that exports your tools, or start one with `nbmcp init`",
-});
-
 export const unreadableManifest = (cause: string): Problem => ({
   code: "NB502",
   message: `package.json cannot be read: ${cause}`,

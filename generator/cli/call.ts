@@ -1,0 +1,93 @@
+import { constants } from "node:os";
+import type { ToolResult } from "../../runtime/api/content.ts";
+import { ProtocolError } from "../../runtime/api/errors.ts";
+import { Channel, type Fields, ServerEnded } from "../../runtime/test/channel.ts";
+import { exchange } from "../../runtime/test/exchange.ts";
+import { makeScratch } from "../../runtime/test/scratch.ts";
+import type { JsonObject } from "../model.ts";
+import { BUILD_FLAGS, optionsFrom, valueFlag } from "./build-flags.ts";
+import { noteLog, noteProgress, resultLines } from "./call/output.ts";
+import { parseJson, readPairs } from "./call/pairs.ts";
+import { Interviewer } from "./call/questions.ts";
+import { defineCommand } from "./command.ts";
+import { Failure, suggestion, UsageError } from "./failure.ts";
+import { note, noteDiagnostics, print, printJson } from "./terminal.ts";
+
+export const callCommand = defineCommand({
+  usage: "call [entry] [tool] [pairs..]",
+  describe: "Build, call one tool and print its result",
+  positionals: {
+    entry: { type: "string", describe: "The tools module; may be left out", defaultDescription: "tools.ts" },
+    tool: { type: "string", describe: "The tool's name" },
+    pairs: { type: "string", array: true, describe: "Arguments as key=value, read by their declared types" },
+  },
+  flags: {
+    args: valueFlag("The arguments as a JSON object; pairs go over it"),
+    json: { type: "boolean", describe: "Print the MCP result as JSON" },
+    ...BUILD_FLAGS,
+  },
+  examples: {
+    "call tools.ts greet name=Ada": "One argument",
+    "call tools.ts ship to.zip=01234 tags=a tags=b": "A nested key, and a list",
+    "call tools.ts ship --args '{\"tags\":[]}' --json": "JSON in and out",
+  },
+  async run(flags) {
+    const words = [flags.entry, flags.tool, ...(flags.pairs ?? [])].filter((word) => word !== undefined);
+    // No tool's name has a dot or a slash.
+    const entry = /^[^=]*[./\\][^=]*$/.test(words[0] ?? "") ? words.shift() : undefined;
+    const [name, ...pairs] = words;
+    const start = parseJson(flags.args ?? "{}");
+    if (!(start instanceof Object) || Array.isArray(start)) throw new UsageError("--args takes a JSON object.");
+
+    const options = optionsFrom({ ...flags, entry }, { target: "node", parts: ["stdio"] });
+    const { build } = await import("../build.ts");
+    // Exiting, unlike dying of the signal, removes the scratch folder.
+    for (const signal of ["SIGINT", "SIGTERM"] as const)
+      process.on(signal, () => process.exit(128 + constants.signals[signal]));
+    const { model, outfile, warnings } = await build({ ...options, outfile: makeScratch(options.entry).outfile });
+    noteDiagnostics(warnings);
+
+    const tool = model.tools.find((one) => one.name === name);
+    if (!tool)
+      throw noSuchTool(
+        name,
+        model.tools.map((one) => one.name),
+      );
+    const result = await callTool(outfile, tool.name, readPairs(pairs, tool.input, model.types, start));
+    if (result.isError) process.exitCode = 1;
+    if (flags.json) printJson(result);
+    else for (const line of resultLines(result)) (result.isError ? note : print)(line);
+  },
+});
+
+function noSuchTool(name: string | undefined, names: string[]): UsageError {
+  const all = names.length > 0 ? ` The tools are ${names.join(", ")}.` : " The module has no tools.";
+  return new UsageError(
+    name === undefined ? `Name a tool.${all}` : `There is no tool "${name}".${suggestion(name, names) || all}`,
+  );
+}
+
+async function callTool(server: string, name: string, args: JsonObject): Promise<ToolResult> {
+  const channel = new Channel(server, { onStderr: (text) => process.stderr.write(text) });
+  const interviewer = new Interviewer();
+  try {
+    const result = await exchange(
+      channel,
+      "tools/call",
+      { name, arguments: args },
+      {
+        capabilities: ["elicitation", "sampling", "roots"],
+        answer: (question) => interviewer.answer(question),
+        onProgress: noteProgress,
+        onLog: noteLog,
+      },
+    );
+    return result as Fields & ToolResult;
+  } catch (error) {
+    if (error instanceof ProtocolError) throw new Failure(`${error.message} (JSON-RPC error ${error.code})`);
+    throw error instanceof ServerEnded ? new Failure(error.message) : error;
+  } finally {
+    interviewer.close();
+    await channel.close();
+  }
+}

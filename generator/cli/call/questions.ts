@@ -1,0 +1,121 @@
+// A tool's questions, put to the person at the terminal. Piped lines answer them too, one a field.
+
+import { createInterface, type Interface } from "node:readline";
+import { pathToFileURL } from "node:url";
+import { toResult } from "../../../runtime/test/answers.ts";
+import type { Fields } from "../../../runtime/test/channel.ts";
+import type { Question } from "../../../runtime/test/exchange.ts";
+import { note, paint } from "../terminal.ts";
+import { parseJson } from "./pairs.ts";
+
+interface Field {
+  type?: string;
+  title?: string;
+  description?: string;
+  default?: unknown;
+  enum?: string[];
+  oneOf?: { const: string }[];
+  anyOf?: { const: string }[];
+  items?: Field;
+}
+
+class EndOfInput extends Error {}
+
+export class Interviewer {
+  #reader: Interface | undefined;
+  #lines: AsyncIterator<string> | undefined;
+
+  async answer(question: Question): Promise<Fields> {
+    const { method, params } = question;
+    if (method === "roots/list") return toResult(question, [{ uri: pathToFileURL(process.cwd()).href }]);
+    try {
+      return method === "elicitation/create" ? await this.#fillIn(params) : await this.#standInForModel(question);
+    } catch (error) {
+      if (!(error instanceof EndOfInput)) throw error;
+      return toResult(question, method === "elicitation/create" ? "cancel" : "");
+    }
+  }
+
+  close(): void {
+    this.#reader?.close();
+  }
+
+  async #standInForModel(question: Question): Promise<Fields> {
+    note(paint("bold", "The tool asks the model:", process.stderr));
+    for (const { role, content } of question.params.messages as { role: string; content: Fields }[]) {
+      note(`  ${role}: ${content.text ?? `[${content.type}]`}`);
+    }
+    return toResult(question, await this.#read("Type its reply: "));
+  }
+
+  async #fillIn({ message, requestedSchema }: Fields): Promise<Fields> {
+    const { properties, required = [] } = requestedSchema as { properties: Record<string, Field>; required?: string[] };
+    const asked = paint("bold", String(message), process.stderr);
+    if (Object.keys(properties).join() === "confirm" && properties.confirm?.type === "boolean") {
+      const isYes = readBoolean(await this.#read(`${asked} [y/N] `));
+      return isYes ? { action: "accept", content: { confirm: true } } : { action: "decline" };
+    }
+    note(asked);
+    const values: [string, unknown][] = [];
+    for (const [name, field] of Object.entries(properties)) {
+      const value = await this.#readField(name, field, required.includes(name));
+      if (value !== undefined) values.push([name, value]);
+    }
+    return { action: "accept", content: Object.fromEntries(values) };
+  }
+
+  async #readField(name: string, field: Field, isRequired: boolean): Promise<unknown> {
+    const hints = [
+      field.description,
+      expected(field),
+      field.default !== undefined ? `default ${field.default}` : !isRequired && "optional",
+    ].filter(Boolean);
+    for (;;) {
+      const text = await this.#read(`  ${field.title ?? name} (${hints.join("; ")}): `);
+      const value = text === "" ? field.default : readField(text, field);
+      if (value !== undefined || (text === "" && !isRequired)) return value;
+      note(`  Expected ${expected(field)}. End the input (Ctrl-D) to cancel.`);
+    }
+  }
+
+  async #read(prompt: string): Promise<string> {
+    // The terminal edits the line itself, and Ctrl-C keeps its meaning.
+    this.#reader ??= createInterface({ input: process.stdin, terminal: false });
+    this.#lines ??= this.#reader[Symbol.asyncIterator]();
+    process.stderr.write(prompt);
+    const { value, done } = await this.#lines.next();
+    if (done || !process.stdin.isTTY) note("");
+    if (done) throw new EndOfInput();
+    return value;
+  }
+}
+
+function choicesOf(field: Field): string[] | undefined {
+  return field.enum ?? (field.oneOf ?? field.anyOf)?.map((choice) => choice.const);
+}
+
+function expected(field: Field): string {
+  if (field.items) return `${expected(field.items)}; several with commas`;
+  const nouns: Record<string, string> = { boolean: "y or n", integer: "a whole number", number: "a number" };
+  return choicesOf(field)?.join(" | ") ?? nouns[field.type ?? ""] ?? "text";
+}
+
+function readBoolean(text: string): boolean | undefined {
+  return /^\s*(y|yes|true)\s*$/i.test(text) ? true : /^\s*(n|no|false)\s*$/i.test(text) ? false : undefined;
+}
+
+/** Undefined for text that does not fit. */
+function readField(text: string, field: Field): unknown {
+  const { type, items } = field;
+  if (items) {
+    const values = text.split(",").map((one) => readField(one, items));
+    return values.includes(undefined) ? undefined : values;
+  }
+  if (type === "boolean") return readBoolean(text);
+  if (type === "number" || type === "integer") {
+    const value = parseJson(text);
+    return typeof value === "number" && (type === "number" || Number.isInteger(value)) ? value : undefined;
+  }
+  const choices = choicesOf(field);
+  return choices ? choices.find((choice) => choice === text.trim()) : text;
+}

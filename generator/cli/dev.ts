@@ -1,0 +1,45 @@
+import type { Options } from "yargs";
+import { StartError } from "../../runtime/execute/lifecycle.ts";
+import type { Program } from "../../runtime/execute/program.ts";
+import { SWITCH } from "../../runtime/host/flag-values.ts";
+import { FLAGS } from "../../runtime/host/flags.ts";
+import { readSettings } from "../../runtime/host/read-settings.ts";
+import type { BuildOptions } from "../options.ts";
+import { BUILD_FLAGS, ENTRY, optionsFrom, repeatedFlag } from "./build-flags.ts";
+import { defineCommand } from "./command.ts";
+import { Failure, UsageError } from "./failure.ts";
+
+const SERVER_FLAGS: Record<string, Options> = Object.fromEntries(
+  FLAGS.map(([name, , value, help]) => {
+    const flag: Options =
+      value === SWITCH ? { type: "boolean", describe: help } : repeatedFlag(`${value.placeholder}: ${help}`);
+    return [name, { ...flag, group: "The server's flags:" }];
+  }),
+);
+
+export const devCommand = defineCommand({
+  usage: "dev [entry]",
+  describe: "Serve, and rebuild on each change while clients stay connected",
+  positionals: { entry: ENTRY },
+  flags: { ...BUILD_FLAGS, ...SERVER_FLAGS } as typeof BUILD_FLAGS,
+  examples: { dev: "On stdio, as a host's command", "dev --http 8080": "At http://127.0.0.1:8080/mcp" },
+  async run(flags) {
+    const resolveOptions = (): BuildOptions => optionsFrom(flags, { target: "node" });
+    const given = Object.entries(flags)
+      .filter(([name, value]) => Object.hasOwn(SERVER_FLAGS, name) && value !== undefined)
+      .map(([name, value]): [string, string[]] => [name, [value].flat().map(String)]);
+    const serverArgs = given.flatMap(([name, texts]) => texts.map((text) => `--${name}=${text}`));
+    try {
+      const settings = readSettings({ parts: resolveOptions().parts } as Program, new Map(given), process.env);
+      if (settings.audit !== undefined)
+        throw new UsageError("dev cannot keep an audit log: two versions of the server would write one chain at once.");
+      const { serve } = await import("./dev/serve.ts");
+      await serve(resolveOptions, settings, serverArgs);
+    } catch (error) {
+      if (!(error instanceof StartError)) throw error;
+      throw error.exitCode === 2
+        ? new UsageError(error.message.replace(" (see --help)", "."))
+        : new Failure(error.message);
+    }
+  },
+});

@@ -1,0 +1,86 @@
+// `dev` stands between the client and the server, so that the server can be replaced under a live connection.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { HttpAddress, Settings } from "../../../runtime/transports/settings.ts";
+import type { BuildOptions } from "../../options.ts";
+import { note } from "../terminal.ts";
+import { HttpFront } from "./http-front.ts";
+import { Rebuilder } from "./rebuild.ts";
+import { Relay } from "./relay.ts";
+import { serveUnix } from "./unix-front.ts";
+import type { Launch } from "./version.ts";
+import { Versions } from "./versions.ts";
+
+/** Stops the server when `dev` is gone, even if that was killed outright. */
+const LAUNCHER = `process.on("disconnect", () => process.kill(process.pid, "SIGTERM"));
+await import("./server.js");
+`;
+
+/** Serves until a signal or the end of stdin. Rejects if it cannot begin to. */
+export function serve(resolveOptions: () => BuildOptions, settings: Settings, serverArgs: string[]): Promise<void> {
+  const { http, unix } = settings;
+  const versions = new Versions((file) => launch(file, settings, serverArgs));
+  process.on("exit", () => versions.kill());
+
+  return new Promise((resolve, reject) => {
+    let isStopping = false;
+    const stop = (): void => {
+      // Asked twice, it does not wait for running calls.
+      if (isStopping) versions.kill();
+      isStopping = true;
+      void versions.stop().then(resolve);
+    };
+    process.on("SIGINT", stop).on("SIGTERM", stop).on("SIGHUP", stop);
+
+    const rebuilder = new Rebuilder(resolveOptions, versions, {
+      fail: reject,
+      // Only now, when a server has accepted the address and its means of authentication.
+      async ready() {
+        if (http) await serveHttp(http, settings, versions);
+        if (unix === undefined) return;
+        await serveUnix(unix, versions);
+        note(`listening on ${unix}`);
+      },
+    });
+    rebuilder.request();
+    if (http || unix !== undefined) return;
+
+    const relay = new Relay(process.stdin, process.stdout, versions, (version, onLine) => {
+      version.onLine = onLine;
+      return version.stdin;
+    });
+    // What was sent is still answered, unless there is no server to answer it.
+    process.stdin.on("end", () => void rebuilder.settled.then(() => setImmediate(stop)));
+    process.stdout.on("error", () => {
+      relay.close();
+      stop();
+    });
+  });
+}
+
+function bracketed(host: string): string {
+  return host.includes(":") ? `[${host}]` : host;
+}
+
+/** Each version listens on the user's own host, so that it applies the rules for that host itself. */
+function launch(server: string, { http, unix }: Settings, serverArgs: string[]): Launch {
+  const file = join(dirname(server), "dev.mjs");
+  writeFileSync(file, LAUNCHER);
+  const socketPath = unix === undefined ? undefined : join(dirname(server), "socket");
+  const listeners = [
+    ...(http ? [`--http=${bracketed(http.host)}:0`] : []),
+    ...(socketPath ? [`--unix=${socketPath}`] : []),
+  ];
+  return { file, args: [...serverArgs, ...listeners], listeners: listeners.length, socketPath };
+}
+
+async function serveHttp(
+  { host, port }: HttpAddress,
+  { tlsCert, tlsKey }: Settings,
+  versions: Versions,
+): Promise<void> {
+  const tls = tlsCert && tlsKey ? { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) } : undefined;
+  const bound = await new HttpFront(versions).listen(host, port, tls);
+  note(`listening on ${tls ? "https" : "http"}://${bracketed(host)}:${bound}/mcp`);
+}

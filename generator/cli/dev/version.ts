@@ -1,0 +1,132 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import type { Readable, Writable } from "node:stream";
+import { onLines } from "../../../runtime/test/lines.ts";
+import { note } from "../terminal.ts";
+import { type Message, readMessages, writeMessage } from "./messages.ts";
+
+/** How long an old version waits for a client to come back with an answer, or to ask after a task. */
+const PATIENCE_MS = 10 * 60_000;
+const PROBE_ID = "nbmcp dev probe";
+
+export interface Launch {
+  file: string;
+  args: string[];
+  socketPath: string | undefined;
+  /** How many "listening on" lines show that it is up. With none, it serves on stdio. */
+  listeners: number;
+}
+
+/** One build of the server, running. Once retired, it stops as soon as no client has business with it. */
+export class Version {
+  /** Whether it came up. */
+  readonly started: Promise<boolean>;
+  readonly exited: Promise<number | string>;
+  url: URL | undefined;
+  readonly socketPath: string | undefined;
+  onLine: (line: string) => void = () => {};
+  isRetired = false;
+  readonly #child: ChildProcess;
+  readonly #isOnStdio: boolean;
+  /** Running calls, open questions, suspended calls and tasks, each with the timer that gives up on it. */
+  readonly #business = new Map<string, NodeJS.Timeout | undefined>();
+  #isStopping = false;
+
+  constructor({ file, args, socketPath, listeners }: Launch) {
+    const child = spawn(process.execPath, [file, ...args], { stdio: ["pipe", "pipe", "pipe", "ipc"] });
+    this.#child = child;
+    this.socketPath = socketPath;
+    this.#isOnStdio = listeners === 0;
+    // Writes fail once it has ended, which `exited` reports.
+    child.stdin?.on("error", () => {});
+    this.exited = new Promise((resolve) => {
+      child.on("error", (error) => resolve(error.message));
+      child.on("close", (code, signal) => resolve(code ?? String(signal)));
+    });
+    this.started = new Promise((resolve) => {
+      void this.exited.then(() => resolve(false));
+      let awaited = listeners;
+      onLines(child.stderr as Readable, (line) => {
+        const address = awaited > 0 ? /^nbmcp: listening on (.+)$/.exec(line)?.[1] : undefined;
+        if (address === undefined) return note(line);
+        if (/^https?:/.test(address)) this.url = new URL(address);
+        if (--awaited === 0) resolve(true);
+      });
+      onLines(child.stdout as Readable, (line) => {
+        if (!this.#isOnStdio) note(line);
+        else if (line.includes(PROBE_ID) && readMessages(line)[0]?.id === PROBE_ID) resolve(true);
+        else this.onLine(line);
+      });
+    });
+    if (this.#isOnStdio) this.stdin.write(`${writeMessage({ id: PROBE_ID, method: "ping" })}\n`);
+  }
+
+  get stdin(): Writable {
+    return this.#child.stdin as Writable;
+  }
+
+  /** Whether a client's message continues something that began here. `client` sets its ids apart from other clients'. */
+  expects({ id, method, params }: Message, client: string): boolean {
+    const keys = [
+      method === undefined && `question ${id}`,
+      params?.requestId !== undefined && `call ${client} ${params.requestId}`,
+      params?.requestState && `state ${params.requestState}`,
+      params?.taskId && `task ${params.taskId}`,
+    ];
+    return keys.some((key) => key && this.#business.has(key));
+  }
+
+  begin({ id, params }: Message, client: string): void {
+    this.#open(`call ${client} ${id}`);
+    this.#close(`state ${params?.requestState}`);
+  }
+
+  end(id: Message["id"], client: string): void {
+    this.#close(`call ${client} ${id}`);
+  }
+
+  answered({ id }: Message): void {
+    this.#close(`question ${id}`);
+  }
+
+  /** Notes what a message from the server leaves open. */
+  observe({ id, method, params, result }: Message): void {
+    if (method && id !== undefined) this.#open(`question ${id}`, PATIENCE_MS);
+    if (method === "notifications/cancelled") this.#close(`question ${params?.requestId}`);
+    if (result?.requestState) this.#open(`state ${result.requestState}`, PATIENCE_MS);
+    if (!result?.taskId) return;
+    if (result.status === "working" || result.status === "input_required")
+      this.#open(`task ${result.taskId}`, PATIENCE_MS);
+    else this.#close(`task ${result.taskId}`);
+  }
+
+  announceLists(): void {
+    this.#child.send({ nbmcp: "listChanged" }, () => {});
+  }
+
+  retire(): void {
+    this.isRetired = true;
+    if (this.#business.size === 0) this.stop();
+  }
+
+  /** The server itself lets its running calls finish. */
+  stop(): void {
+    if (this.#isStopping) return;
+    this.#isStopping = true;
+    if (this.#isOnStdio) this.stdin.end();
+    else this.#child.kill("SIGTERM");
+  }
+
+  kill(): void {
+    this.#child.kill("SIGKILL");
+  }
+
+  #open(key: string, patience?: number): void {
+    clearTimeout(this.#business.get(key));
+    this.#business.set(key, patience ? setTimeout(() => this.#close(key), patience).unref() : undefined);
+  }
+
+  #close(key: string): void {
+    clearTimeout(this.#business.get(key));
+    if (this.#business.delete(key) && this.isRetired) this.retire();
+  }
+}

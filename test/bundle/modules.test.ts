@@ -1,0 +1,204 @@
+import { copyFileSync, readFileSync, rmSync, statSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { parse } from "acorn";
+import { beforeAll, describe, expect, test } from "vitest";
+import { newProject, run } from "../cli/project.ts";
+import { buildProject, callOnce, faultsOf, TOOL } from "./support.ts";
+
+const PACKAGES = {
+  "node_modules/common/package.json": { name: "common" },
+  "node_modules/common/index.js": `
+    console.log("common loads");
+    const members = { [["hid", "den"].join("")]: require("path").basename("/a/common") };
+    module.exports = members;`,
+  "node_modules/modern/package.json": { name: "modern", type: "module", exports: { import: "./index.js" } },
+  "node_modules/modern/index.js": `
+    import { basename } from "node:path";
+    export const name = await Promise.resolve(basename("/a/modern"));
+    export default "the default";`,
+};
+
+const TOOLS = `
+  import { fileURLToPath } from "node:url";
+  import { ProtocolError } from "nbmcp";
+  import { decode, encode } from "nbmcp/bfast";
+  import common, { hidden } from "common";
+  import fallback, { name } from "modern";
+  import { Settings, marks } from "@/settings";
+
+  const awaited = await Promise.resolve("awaited");
+  class QuotaError extends Error {}
+
+  /** @tool */
+  export async function facts(): Promise<any> {
+    return {
+      awaited,
+      packages: [hidden, common.hidden, name, fallback, (await import("modern")).name],
+      places: [fileURLToPath(import.meta.url), import.meta.filename, __filename],
+      folders: [import.meta.dirname, __dirname],
+      isMain: require.main === module,
+      ownFields: Object.keys(new Settings()),
+      ourFields: Object.keys(new ProtocolError(1, "x")),
+      marks,
+      className: new QuotaError().constructor.name,
+      decoded: decode(encode({ a: 1 })),
+    };
+  }
+
+  /** @tool */
+  export function crash(): string {
+    console.error("é", new Error("not mapped").message);
+    setTimeout(() => { throw new Error("late"); });
+    return "ok";
+  }`;
+
+const FILES = {
+  ...PACKAGES,
+  "tools.ts": TOOLS,
+  "src/settings.ts": `
+    export const marks: unknown[] = [];
+    const mark = (_target: object, key: unknown) => void marks.push(key);
+    export class Settings { @mark unset?: string; }`,
+  "tsconfig.json": `{
+    // The alias for ajv must not reach the generated code.
+    "compilerOptions": {
+      "experimentalDecorators": true,
+      "useDefineForClassFields": false,
+      "paths": { "@/*": ["./src/*"], "ajv/*": ["./src/settings.ts"], "ws": ["./src/settings.ts"] },
+    },
+  }`,
+};
+
+function factsFor(server, folder) {
+  return {
+    awaited: "awaited",
+    packages: ["common", "common", "modern", "the default", "modern"],
+    places: [server, server, server],
+    folders: [folder, folder],
+    isMain: false,
+    ownFields: [],
+    ourFields: ["name", "code", "data"],
+    marks: ["unset"],
+    className: "QuotaError",
+    decoded: { a: 1 },
+  };
+}
+
+describe("a server with its packages bundled", () => {
+  const project = newProject(FILES);
+  const server = project.path("dist/server.js");
+  const expected = factsFor(server, project.path("dist"));
+  beforeAll(async () => {
+    await buildProject(project, { with: ["ws"] });
+    rmSync(project.path("node_modules"), { recursive: true });
+  });
+
+  test.for([undefined, "module", "commonjs"])("runs where the package's type is %s", async (type) => {
+    project.write({ "package.json": { type } });
+    expect((await callOnce(server, "facts")).structuredContent).toEqual(expected);
+  });
+
+  test("is executable, and parses as a script and as a module", async () => {
+    expect(statSync(server).mode & 0o100).toBe(0o100);
+    expect(await run(server, ["--version"], { cwd: "/" })).toMatchObject({ code: 0, stdout: "0.0.0\n" });
+    const code = readFileSync(server, "utf8");
+    for (const sourceType of ["script", "module"]) parse(code, { ecmaVersion: 2024, sourceType });
+    expect(code).not.toContain("sourceMappingURL");
+  });
+
+  test("finds itself through a link, and when another script or a worker loads it", async () => {
+    project.link("bin/linked", server).write({
+      "other/imports.mjs": `Error.stackTraceLimit = 0; await import(${JSON.stringify(`${pathToFileURL(server)}?v=1`)});`,
+    });
+    for (const file of ["bin/linked", "other/imports.mjs"]) {
+      expect((await callOnce(project.path(file), "facts")).structuredContent).toEqual(expected);
+    }
+  });
+
+  test("names the source file in a stack, and runs without its map", async () => {
+    const line = TOOLS.split("\n").findIndex((text) => text.includes('"late"')) + 1;
+    expect((await callOnce(server, "crash")).stderr).toMatch(new RegExp(`[ (]tools\\.ts:${line}:\\d+`));
+    copyFileSync(server, project.path("alone.js"));
+    expect((await callOnce(project.path("alone.js"), "crash")).text).toBe("ok");
+  });
+});
+
+describe("external packages", () => {
+  const project = newProject(FILES);
+  const server = project.path("dist/server.js");
+  beforeAll(() => buildProject(project, { external: ["common", "mod*"] }));
+
+  test("load at run time in either format, with stdout guarded", async () => {
+    expect(project.read("dist/server.js")).not.toMatch(/common loads|the default/);
+    const { structuredContent, stderr } = await callOnce(server, "facts");
+    expect(structuredContent).toEqual(factsFor(server, project.path("dist")));
+    expect(stderr).toContain("common loads");
+  });
+
+  test("load only with the user's code", async () => {
+    rmSync(project.path("node_modules"), { recursive: true });
+    expect(await run(server, ["--version"], { cwd: "/" })).toEqual({ code: 0, stdout: "0.0.0\n", stderr: "" });
+    await expect(callOnce(server, "facts")).rejects.toThrow("Cannot find package 'common'");
+  });
+});
+
+test("a worker thread that loads the server sees the server's own path", async () => {
+  const project = newProject({
+    "tools.ts": `${TOOL} console.error("at " + import.meta.filename); process.exit(0);`,
+    "threads.cjs": `new (require("node:worker_threads").Worker)("./dist/server.js", { argv: ["--http", "0"] });`,
+  });
+  await buildProject(project);
+  const { stderr } = await run(process.execPath, ["threads.cjs"], { cwd: project.folder });
+  expect(stderr).toBe(`at ${project.path("dist/server.js")}\n`);
+});
+
+describe("native code", () => {
+  const natives = {
+    "node_modules/gyp/package.json": { gypfile: true },
+    "node_modules/loader/package.json": { dependencies: { "node-gyp-build": "4" } },
+    "node_modules/@img/prebuilt/package.json": { optionalDependencies: { "@img/prebuilt-linux-x64": "1" } },
+    "node_modules/direct/package.json": {},
+    "node_modules/direct/index.js": 'require("./addon.node");',
+    "node_modules/direct/addon.node": "",
+    "node_modules/gyp/index.js": 'module.exports = "native";',
+    "node_modules/careful/package.json": { optionalDependencies: { gyp: "1" } },
+    "node_modules/careful/index.js": 'try { exports.way = require("gyp"); } catch { exports.way = "portable"; }',
+  };
+
+  test("is refused, with the flag to pass for each package", async () => {
+    const imports = 'import "gyp";\nimport "loader";\nimport "@img/prebuilt/lib";\nimport "direct";\n';
+    const faults = await faultsOf(newProject({ ...natives, "tools.ts": imports + TOOL }));
+    const flags = faults.map(({ code, fix }) => `${code} ${/--external [^,]+/.exec(fix)}`);
+    expect(flags.sort()).toEqual(
+      ["@img/prebuilt", "direct", "gyp", "loader"].map((name) => `NB512 --external ${name}`),
+    );
+  });
+
+  test("is left to run time where a package can do without it", async () => {
+    const tools = 'import { way } from "careful";\n/** @tool */\nexport const which = (): string => way;';
+    const project = newProject({ ...natives, "tools.ts": tools });
+    const { outfile } = await buildProject(project);
+    expect((await callOnce(outfile, "which")).text).toBe("native");
+    rmSync(project.path("node_modules"), { recursive: true });
+    expect((await callOnce(outfile, "which")).text).toBe("portable");
+  });
+});
+
+test("imports that do not resolve are all reported, each at its place", async () => {
+  const project = newProject({ "tools.ts": `/* é */ import "@no/such/file";\nimport "./gone.ts";\n${TOOL}` });
+  expect(await faultsOf(project)).toMatchObject([
+    {
+      code: "NB511",
+      fix: expect.stringContaining("npm install @no/such`"),
+      place: { line: 1, column: 16, length: 15 },
+    },
+    { code: "NB511", place: { file: project.path("tools.ts"), line: 2, column: 8 } },
+  ]);
+});
+
+test("--with redis says what to install", async () => {
+  const project = newProject({ "tools.ts": TOOL, "node_modules/ioredis/package.json": {} });
+  expect(await faultsOf(project, { with: ["redis"] })).toMatchObject([
+    { code: "NB506", fix: "run `npm install bullmq`" },
+  ]);
+});

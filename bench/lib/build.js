@@ -1,15 +1,13 @@
 import { execFile } from "node:child_process";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import * as esbuild from "esbuild";
+import { IDENTITY } from "../servers/common.js";
 import { scratchFolder } from "./scratch.js";
 import { CLEAN_ENV } from "./server-process.js";
 
 export const CLI = fileURLToPath(new URL("../../dist/generator/cli/main.js", import.meta.url));
-
-/** What every server under measurement calls itself, so that replies are of one length. */
-export const IDENTITY = { name: "bench", version: "1.0.0" };
 
 /**
  * @param {string} name A file in bench/servers.
@@ -36,13 +34,16 @@ export async function buildNbmcp(entry, flags = [], outfile = join(scratchFolder
 /**
  * Bundles and minifies any other server.
  * @param {string} entry
+ * @param {Record<string, string>} [alias] Packages to use in place of others.
  * @returns {Promise<string>} The server's file.
  */
-export async function bundle(entry) {
+export async function bundle(entry, alias) {
   const outfile = join(scratchFolder("bundle"), basename(entry));
   await esbuild.build({
     entryPoints: [entry],
     outfile,
+    alias,
+    absWorkingDir: dirname(entry),
     bundle: true,
     minify: true,
     platform: "node",

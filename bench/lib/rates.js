@@ -9,6 +9,7 @@ import { loadHttp } from "./wrk.js";
 
 /**
  * @typedef {object} Rate
+ * @property {number} calls
  * @property {number} perSecond
  * @property {number} busy The share of the time for which the server's main thread ran.
  */
@@ -26,7 +27,7 @@ export async function measureRate({ server, client }, call, seconds) {
   const { calls, ms } = await (client instanceof HttpClient
     ? loadHttp(client, call, reply, seconds)
     : loadStdio(client, call, reply, seconds));
-  return { perSecond: (calls / ms) * 1000, busy: Math.min(1, (server.busyMs() - busyBefore) / ms) };
+  return { calls, perSecond: (calls / ms) * 1000, busy: Math.min(1, (server.busyMs() - busyBefore) / ms) };
 }
 
 /**
@@ -37,6 +38,6 @@ export async function measureRate({ server, client }, call, seconds) {
  * @returns {Promise<Rate[][]>} The rounds of each server.
  */
 export async function compareRates(connections, call, quick) {
-  for (const connection of connections) await measureRate(connection, call, quick ? 0.3 : 1);
+  for (const connection of connections) await measureRate(connection, call, quick ? 0.3 : 1.5);
   return interleave(connections, quick ? 1 : 5, (connection) => measureRate(connection, call, quick ? 0.3 : 0.5));
 }

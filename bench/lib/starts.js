@@ -1,0 +1,28 @@
+import { withConnections } from "./connect.js";
+import { checkReply } from "./replies.js";
+import { interleave } from "./stats.js";
+import { WORKLOADS } from "./workloads.js";
+
+/**
+ * Starts each server many times, in turns, and makes the small call.
+ * @param {import("./connect.js").Launch[]} launches
+ * @param {import("./connect.js").Transport} transport
+ * @param {boolean} quick
+ * @returns {Promise<{ ms: number[], resident: number[] }[]>} From spawn to the result, and the memory then.
+ */
+export async function compareStarts(launches, transport, quick) {
+  const rounds = await interleave(launches, 1 + (quick ? 2 : 15), (launch) => {
+    const start = performance.now();
+    return withConnections([launch], transport, async ([{ server, client }]) => {
+      const reply = await client.call(WORKLOADS.small);
+      const ms = performance.now() - start;
+      checkReply(reply, WORKLOADS.small);
+      return { ms, resident: server.memory().resident };
+    });
+  });
+  // The first round fills the file cache.
+  return rounds.map(([, ...samples]) => ({
+    ms: samples.map(({ ms }) => ms),
+    resident: samples.map(({ resident }) => resident),
+  }));
+}

@@ -1,0 +1,99 @@
+// The benchmark. docs/performance.md has its method.
+
+import { writeFileSync } from "node:fs";
+import { helpText, readOptions } from "./options.js";
+import { describeMachine } from "./report/machine.js";
+import { writeBlock } from "./report/page.js";
+import { markdownTable, targetTable } from "./report/table.js";
+
+/** @import { Options } from "./options.js" */
+
+/**
+ * What the `run` of a section gives.
+ * @typedef {object} Findings
+ * @property {import("./report/table.js").Table[]} tables
+ * @property {import("./report/table.js").Target[]} targets
+ * @property {string} [chart] For docs/throughput.svg.
+ */
+
+/** Each is a file in sections/, and a block in docs/performance.md. */
+const SECTIONS = [
+  "throughput",
+  "latency",
+  "start",
+  "in-process",
+  "many-tools",
+  "scaling",
+  "workers",
+  "bfast",
+  "stream",
+  "auth",
+  "dev",
+];
+
+const CHART = new URL("../docs/throughput.svg", import.meta.url);
+
+/**
+ * @param {string} name
+ * @param {Options} options
+ * @returns {Promise<import("./report/table.js").Target[]>}
+ */
+async function runSection(name, options) {
+  const { run } = await import(`./sections/${name}.js`);
+  /** @type {Findings} */
+  const { tables, targets, chart } = await run(options);
+  const parts = [...tables, targetTable(targets)].filter(({ rows }) => rows.length > 0).map(markdownTable);
+  if (options.quick) parts.unshift("From a `--quick` run, which is too short to rely on.");
+  const markdown = parts.join("\n\n");
+  console.log(markdown);
+  if (options.write) {
+    writeBlock(name, markdown);
+    writeBlock("machine", describeMachine());
+    if (chart !== undefined) writeFileSync(CHART, chart);
+  }
+  return targets;
+}
+
+/**
+ * A section that fails does not stop the others. A missed target is a finding, not a failure.
+ * @param {Options} options
+ */
+async function runSections(options) {
+  console.log(describeMachine());
+  const targets = [];
+  const failed = [];
+  for (const name of options.sections) {
+    console.log(`\n## ${name}\n`);
+    try {
+      targets.push(...(await runSection(name, options)));
+    } catch (error) {
+      console.error(error);
+      failed.push(name);
+    }
+  }
+  const missed = targets.filter(({ isMet }) => !isMet);
+  const seconds = Math.round(process.uptime());
+  console.log(`\n${targets.length - missed.length} of ${targets.length} targets met, in ${seconds} s.`);
+  if (missed.length > 0 && options.sections.length > 1) console.log(`\n${markdownTable(targetTable(missed))}`);
+  if (failed.length === 0) return;
+  console.error(`\nFailed: ${failed.join(", ")}`);
+  process.exit(1);
+}
+
+/** @returns {Options} */
+function optionsOrExit() {
+  try {
+    return readOptions(SECTIONS);
+  } catch (error) {
+    console.error(`${/** @type {Error} */ (error).message}\n\n${helpText(SECTIONS)}`);
+    process.exit(2);
+  }
+}
+
+// An exit ends the servers and removes the scratch files, which the default action of a signal would not.
+process.on("SIGINT", () => process.exit(130)).on("SIGTERM", () => process.exit(143));
+
+const options = optionsOrExit();
+if (options.help) console.log(helpText(SECTIONS));
+else if (options.profile) await (await import("./profile.js")).profile(options);
+else await runSections(options);

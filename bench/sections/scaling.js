@@ -1,0 +1,136 @@
+import { withConnections } from "../lib/connect.js";
+import { contender, launchesOf } from "../lib/contenders.js";
+import { HttpClient } from "../lib/http-client.js";
+import { checkReply } from "../lib/replies.js";
+import { interleave, median, timed } from "../lib/stats.js";
+import { orderOf, rowsOf, WORKLOADS } from "../lib/workloads.js";
+import { bytes, figure, milliseconds, times } from "../report/format.js";
+import { atMost } from "../report/table.js";
+
+/** @import { Client, Transport } from "../lib/connect.js" */
+
+/**
+ * @typedef {object} Load
+ * @property {string} name
+ * @property {Transport} transport
+ * @property {number} size The smaller of its two sizes.
+ * @property {(client: Client, size: number) => Promise<number>} apply Gives the milliseconds that it took.
+ */
+
+const FACTOR = 10;
+const CALLS_PER_PAYLOAD = 5;
+const AT_ONCE = 32;
+
+/** @type {Load[]} */
+const LOADS = [
+  { name: "items in, stdio", transport: "stdio", size: 10_000, apply: (client, size) => send(client, orderOf(size)) },
+  { name: "items in, HTTP", transport: "http", size: 10_000, apply: (client, size) => send(client, orderOf(size)) },
+  { name: "rows out, stdio", transport: "stdio", size: 8000, apply: (client, size) => send(client, rowsOf(size)) },
+  { name: "rows out, HTTP", transport: "http", size: 8000, apply: (client, size) => send(client, rowsOf(size)) },
+  { name: "open connections", transport: "http", size: 500, apply: openConnections },
+  { name: "sessions", transport: "http", size: 500, apply: openSessions },
+];
+
+/**
+ * @param {import("../options.js").Options} options
+ * @returns {Promise<import("../main.js").Findings>}
+ */
+export async function run({ quick }) {
+  const [launch] = await launchesOf([contender("nbmcp")]);
+  const rows = [];
+  const targets = [];
+  for (const load of LOADS) {
+    const sizes = [load.size, load.size * FACTOR].map((size) => (quick ? size / 5 : size));
+    const rounds = await interleave(sizes, quick ? 1 : 3, (size) => measure(launch, load, size));
+    const ms = rounds.map((samples) => median(samples.map((sample) => sample.ms)));
+    const growth = rounds.map((samples) => median(samples.map((sample) => sample.growth)));
+    rows.push([
+      load.name,
+      ...[sizes.map(figure), ms.map(milliseconds), growth.map(bytes)].map((two) => two.join(" → ")),
+    ]);
+    targets.push(
+      atMost(`ten times the ${load.name}: time`, ms[1] / ms[0], FACTOR, times),
+      atMost(`ten times the ${load.name}: memory`, growth[1] / growth[0], FACTOR, times),
+    );
+  }
+  return { tables: [{ columns: ["", "Count", "Time", "Peak memory over idle"], rows }], targets };
+}
+
+/**
+ * @param {import("../lib/connect.js").Launch} launch
+ * @param {Load} load
+ * @param {number} size
+ * @returns {Promise<{ ms: number, growth: number }>}
+ */
+function measure(launch, { transport, apply }, size) {
+  return withConnections([launch], transport, async ([{ server, client }]) => {
+    await smallCall(client);
+    const idle = server.memory().resident;
+    const ms = await apply(client, size);
+    return { ms, growth: server.memory().peak - idle };
+  });
+}
+
+/** @param {Client} client */
+async function smallCall(client) {
+  checkReply(await client.call(WORKLOADS.small), WORKLOADS.small);
+}
+
+/**
+ * @param {Client} client
+ * @param {import("../lib/messages.js").Call} call
+ * @returns {Promise<number>}
+ */
+async function send(client, call) {
+  const samples = [];
+  for (let turn = 0; turn < CALLS_PER_PAYLOAD; turn++) samples.push(checkReply(await client.call(call), call).ms);
+  return median(samples);
+}
+
+/**
+ * Each makes one call, and stays open until all have.
+ * @type {Load["apply"]}
+ */
+async function openConnections(client, count) {
+  const clients = moreClients(client, count);
+  const ms = await inLanes(count, (_, index) => smallCall(clients[index]));
+  for (const one of clients) one.close();
+  return ms;
+}
+
+/**
+ * Each has its handshake and one call, and is never ended.
+ * @type {Load["apply"]}
+ */
+async function openSessions(client, count) {
+  const clients = moreClients(client, AT_ONCE);
+  const ms = await inLanes(count, async (lane) => {
+    await clients[lane].initialize();
+    await smallCall(clients[lane]);
+  });
+  for (const one of clients) one.close();
+  return ms;
+}
+
+/**
+ * @param {Client} client
+ * @param {number} length
+ * @returns {HttpClient[]}
+ */
+function moreClients(client, length) {
+  const { url, era, headers } = /** @type {HttpClient} */ (client);
+  return Array.from({ length }, () => new HttpClient(url, era, headers));
+}
+
+/**
+ * @param {number} count
+ * @param {(lane: number, index: number) => Promise<void>} step
+ * @returns {Promise<number>} Milliseconds for all steps.
+ */
+function inLanes(count, step) {
+  /** @type {(_: unknown, lane: number) => Promise<void>} */
+  const runLane = async (_, lane) => {
+    for (let index = lane; index < count; index += AT_ONCE) await step(lane, index);
+  };
+  return timed(() => Promise.all(Array.from({ length: AT_ONCE }, runLane)));
+}

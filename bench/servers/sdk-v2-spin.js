@@ -1,0 +1,16 @@
+// The SDK with a tool that computes. It has no workers, so the tool runs where every other call does.
+
+import { McpServer } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import * as z from "zod";
+import { IDENTITY } from "./common.js";
+import { TOOLS, toolResult } from "./peer-tools.js";
+import { spin } from "./workers.ts";
+
+serveStdio(() => {
+  const server = new McpServer(IDENTITY);
+  const [{ name, schema, handler }] = TOOLS;
+  server.registerTool(name, { inputSchema: schema }, handler);
+  server.registerTool("spin", { inputSchema: z.object({ ms: z.number() }) }, ({ ms }) => toolResult(spin(ms)));
+  return server;
+});

@@ -4,7 +4,7 @@ import { writeAny } from "./any.ts";
 import { isBase64, standardBase64, toBase64 } from "./base64.ts";
 import type { Outcome, Present } from "./contract.ts";
 import { isObject, type Key, own } from "./path.ts";
-import { asBoolean, mismatch, numberText, serialize, stringText, type Writer, within } from "./write.ts";
+import { asBoolean, misfit, mismatch, numberText, serialize, stringText, type Writer, within } from "./write.ts";
 
 type Field = (out: string, value: unknown, key?: Key) => string;
 
@@ -18,7 +18,7 @@ const record: Field = (out, value, key) =>
 const bytes: Field = (out, value, key) => {
   if (value instanceof Uint8Array) return `${out}"${toBase64(value)}"`;
   const data = typeof value === "string" && (isBase64(value) ? value : (standardBase64(value) as string));
-  return data !== false && isBase64(data) ? `${out}"${data}"` : mismatch(value, "bytes or base64", key);
+  return data !== false && isBase64(data) ? `${out}"${data}"` : misfit(value, "bytes or base64", key);
 };
 
 const annotations: Field = (out, value, key) =>
@@ -26,15 +26,15 @@ const annotations: Field = (out, value, key) =>
     "audience?": (out, roles, key) =>
       Array.isArray(roles) && roles.every((role) => role === "user" || role === "assistant")
         ? writeAny(out, roles)
-        : mismatch(roles, 'a list of "user" and "assistant"', key),
+        : misfit(roles, 'a list of "user" and "assistant"', key),
     "priority?": (out, priority, key) =>
       typeof priority === "number" && priority >= 0 && priority <= 1
         ? out + priority
-        : mismatch(priority, "from 0 to 1", key),
+        : misfit(priority, "a number from 0 to 1", key),
     "lastModified?": (out, time, key) =>
       /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(stringText(time, key))
         ? text(out, time)
-        : mismatch(time, "an ISO 8601 time with a zone", key),
+        : misfit(time, "an ISO 8601 time with a zone", key),
   });
 
 const resource: Field = (out, value, key) => {
@@ -78,7 +78,7 @@ function fieldsOf(block: unknown): Fields | undefined {
 }
 
 const writeBlock: Field = (out, block, key) =>
-  writeFields(out, block, key, fieldsOf(block) ?? mismatch(block, "a content block of a known type", key));
+  writeFields(out, block, key, fieldsOf(block) ?? misfit(block, "a content block of a known type", key));
 
 const writeBlocks: Field = (out, blocks) =>
   `${out}[${Array.isArray(blocks) ? Array.from(blocks, (block, index) => writeBlock("", block, index)) : writeBlock("", blocks)}]`;

@@ -40,6 +40,9 @@ export function literalsOf(shape: Shape, types: Types): Literal[] | undefined {
   return values.length > 0 && values.length === members.length ? [...new Set(values)] : undefined;
 }
 
+export const isText = (shape: Shape): boolean =>
+  shape.kind === "string" || (shape.kind === "literal" && typeof shape.value === "string");
+
 /** The shapes written directly inside this one. A ref has none. */
 export function childrenOf(shape: Shape): Shape[] {
   switch (shape.kind) {

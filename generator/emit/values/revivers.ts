@@ -1,7 +1,7 @@
 // Revivers: functions that turn accepted JSON into the declared type.
 
 import type { ObjectShape, Shape } from "../../model.ts";
-import { membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { isText, membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { byKey, byPosition, Emitter, isAmong, isInherited } from "./emitter.ts";
 import type { TypeGraph } from "./graph.ts";
 import { type GeneratedModule, literal } from "./module.ts";
@@ -59,12 +59,8 @@ export class Revivers extends Emitter {
 
   /** A key is a number where the type takes it as one, and not as text. */
   private mapKey(key: Shape): string {
-    const members = membersOf(key, this.types).map((member) => resolve(member, this.types));
-    const texts = members.filter(
-      (member) => member.kind === "string" || (member.kind === "literal" && typeof member.value === "string"),
-    );
-    if (texts.length === members.length) return "name";
-    return `${this.validators.test({ kind: "union", members: texts }, "name")} ? name : Number(name)`;
+    if (membersOf(key, this.types).every((member) => isText(resolve(member, this.types)))) return "name";
+    return `${this.validators.test(key, "name")} ? name : Number(name)`;
   }
 
   private objectBody({ properties, indexes }: ObjectShape): string {

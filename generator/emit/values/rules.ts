@@ -26,6 +26,11 @@ export class Rules extends Emitter {
 
   /** An expression that makes the rule. */
   ruleOf(target: Shape): string {
+    if (target.kind === "map") {
+      const other = `(name) => ${this.validators.mapKeyTest(target)} ? ${this.rule(target.value)} : undefined`;
+      const keysHint = `Each key must be ${describeType(target.key, this.types)}.`;
+      return this.module.call("objectRule", "{}", "{}", other, literal(keysHint));
+    }
     const shape = wireShape(target, this.types, "input");
     switch (shape.kind) {
       case "object":

@@ -2,7 +2,7 @@
 
 import type { ObjectShape, Property, Shape } from "../../model.ts";
 import { oneOf } from "../schema/plain.ts";
-import { literalsOf, present, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { isText, literalsOf, membersOf, present, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { bigintRange, lengthBounds, wireShape } from "../schema/wire.ts";
 import { AjvCompiler, type Schema, type Test } from "./ajv.ts";
 import { byKey, byPosition, Emitter, isAmong, isInherited } from "./emitter.ts";
@@ -54,7 +54,22 @@ export class Validators extends Emitter {
     return `(${this.module.variable("schema", key)} ??= ${make}())`;
   }
 
+  /** An expression for whether the variable `name` is a key of a map. A number has one spelling, so none collide. */
+  mapKeyTest({ key }: ShapeOf<"map">): string {
+    if (membersOf(key, this.types).every((member) => isText(resolve(member, this.types))))
+      return this.test(key, "name");
+    return `(${this.test(key, "name")} || (String(Number(name)) === name && ${this.test(key, "Number(name)")}))`;
+  }
+
   private bodyOf(target: Shape): string {
+    if (target.kind === "map") {
+      const fits = (data: string): string =>
+        `${this.mapKeyTest(target)} && ${this.test(target.value, `${data}[name]`)}`;
+      return this.ajv.bodyOf({
+        type: "object",
+        passes: [(data) => `Object.keys(${data}).every((name) => ${fits(data)})`],
+      });
+    }
     const shape = wireShape(target, this.types, "input");
     if (shape.kind === "union") return this.unionBody(shape);
     if (shape.kind === "object") return this.objectBody(shape);

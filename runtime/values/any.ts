@@ -4,6 +4,7 @@ import { toBase64 } from "./base64.ts";
 import type { Outcome } from "./contract.ts";
 import type { Key } from "./path.ts";
 import {
+  checkSize,
   dateText,
   enter,
   fault,
@@ -56,16 +57,21 @@ function writeContainer(out: string, value: { toJSON?: unknown }, trail: Trail):
   if (value instanceof Promise) fault("is a promise that was not awaited");
   let text = out;
   let count = 0;
-  if (Symbol.iterator in value && (Array.isArray(value) || value instanceof Set || ArrayBuffer.isView(value))) {
-    for (const item of value as Iterable<unknown>) text = writeAny(text + (count ? "," : "["), item, count++, trail);
+  if (Array.isArray(value) || value instanceof Set || (ArrayBuffer.isView(value) && Symbol.iterator in value)) {
+    for (const item of value as Iterable<unknown>) {
+      checkSize(text);
+      text = writeAny(text + (count ? "," : "["), item, count++, trail);
+    }
     return text + (count ? "]" : "[]");
   }
   for (const [name, item] of value instanceof Map ? value : Object.entries(value)) {
     // As in JSON.stringify, an object's methods and undefined keys are left out.
     if (item === undefined || typeof item === "function" || typeof item === "symbol") continue;
     if (Object(name) === name) fault("is a Map whose keys are objects");
+    checkSize(text);
     const key = String(name);
     text = writeAny(`${text}${count++ ? ',"' : '{"'}${stringText(key)}":`, item, key, trail);
   }
-  return text + (count ? "}" : "{}");
+  const holdsItems = !(value instanceof Map) && (Symbol.iterator in value || Symbol.asyncIterator in value);
+  return count ? `${text}}` : holdsItems ? fault("is an iterable other than an array or a Set") : `${text}{}`;
 }

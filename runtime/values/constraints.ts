@@ -1,6 +1,6 @@
 // Keywords for which ajv's own code is slow on large values, or inexact.
 
-import { recall, remembering } from "./memory.ts";
+import { answersTo, recall, remembering } from "./memory.ts";
 
 /** Lengths count code points, which are counted only where the UTF-16 length leaves a doubt. */
 export function hasLength(text: string, least: number, most = Number.POSITIVE_INFINITY): boolean {
@@ -23,8 +23,7 @@ export function areDistinct(items: unknown[]): boolean {
   return items.length < 2 || remembering(() => new Set(items.map(identity)).size === items.length);
 }
 
-let lastNumber = 0;
-const nextNumber = (): string => `#${++lastNumber}`;
+const LONGEST_IDENTITY = 64;
 
 /** Short text that is the same for equal JSON values, whatever the order of their keys. */
 function identity(value: unknown): string {
@@ -37,5 +36,8 @@ function identifyContainer(value: Record<string, unknown>): string {
     : `{${Object.keys(value)
         .sort()
         .map((key) => JSON.stringify(key) + identity(value[key]))}`;
-  return recall(nextNumber, contents, "");
+  if (contents.length <= LONGEST_IDENTITY) return `${contents})`;
+  const names = answersTo(identity);
+  if (!names.has(contents)) names.set(contents, `#${names.size}`);
+  return names.get(contents) as string;
 }

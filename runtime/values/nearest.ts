@@ -3,11 +3,15 @@ const LONGEST_WORD = 200;
 const bare = (word: string): string => word.toLowerCase().replace(/[\s_.-]/g, "");
 
 /** The candidate that `word` most likely misspells. Case and separators do not count. */
-export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+export function nearest(
+  word: string,
+  candidates: Iterable<string>,
+  mostEdits = Math.floor(word.length / 3),
+): string | undefined {
   if (word.length > LONGEST_WORD) return undefined;
   const typed = bare(word);
   let best: string | undefined;
-  let least = Math.floor(typed.length / 3) + 1;
+  let least = mostEdits + 1;
   for (const candidate of candidates) {
     const edits = distance(typed, bare(candidate));
     if (edits < least) [best, least] = [candidate, edits];

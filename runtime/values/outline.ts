@@ -19,15 +19,15 @@ export interface Outline {
 }
 
 const MOST_PARTS = 2 ** 23;
+const outlines = new Map<OutlineRef, Outline>();
 
 /** A copy of a value that fits its type, with only the declared keys. */
 export function project(root: OutlineRef, value: unknown): unknown {
-  const outlines = new Map<OutlineRef, Outline>();
   let parts = 0;
 
   function fitting(ref: OutlineRef, part: unknown): Outline[] {
-    const outline = outlines.get(ref) ?? ref();
-    outlines.set(ref, outline);
+    if (!outlines.has(ref)) outlines.set(ref, ref());
+    const outline = outlines.get(ref) as Outline;
     return outline.members?.flatMap(([fits, member]) => (fits(part) ? fitting(member, part) : [])) ?? [outline];
   }
 

@@ -1,4 +1,4 @@
-// The JSON forms of dates and big integers.
+// The JSON forms of dates, URLs and big integers.
 
 const DATE =
   /^((?:[+-]\d\d)?\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,12})?)?)(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
@@ -24,6 +24,14 @@ export const isDateText = (text: string): boolean => typeof readDate(text) !== "
 export function dateFault(value: unknown): string | undefined {
   const date = typeof value === "string" && readDate(value);
   return typeof date === "string" ? date : undefined;
+}
+
+export function isUrl(text: string): boolean {
+  try {
+    return !!new URL(text);
+  } catch {
+    return false;
+  }
 }
 
 export const isBigintText = (text: string): boolean => BIGINT.test(text);

@@ -9,8 +9,9 @@ export type Writer = (out: string, value: never, key?: Key, trail?: Trail) => st
 /** The values being written around this one, each followed by its writer. */
 export type Trail = unknown[];
 
-/** Ends a value that repeats its parts without end, long before memory does. */
-const LONGEST_NESTED_TEXT = 2 ** 27;
+/** Four times the default limit on a message. It ends a value that repeats its parts, long before memory does. */
+const LONGEST_TEXT = 2 ** 26;
+const FLATTEN_EVERY = 2 ** 21;
 const NEEDS_ESCAPES = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 
 /** Collects its path on the way out, so that a sound value pays nothing for it. */
@@ -72,13 +73,23 @@ export function dateText(value: unknown, key?: Key): string {
   return Number.isNaN(value.getTime()) ? fault("is an invalid Date", key) : value.toISOString();
 }
 
+let flatLength = 0;
+
+/** Called in every loop. Until V8 flattens joined text, each piece takes 32 bytes; a match makes it do so. */
+export function checkSize(out: string): void {
+  if (Math.abs(out.length - flatLength) < FLATTEN_EVERY) return;
+  if (out.length > LONGEST_TEXT) fault("is too large to send");
+  flatLength = out.length;
+  /^/.test(out);
+}
+
 /** Guards a value that may contain its own type. The writer calls `leave` when it is done. */
 export function enter(trail: Trail, value: unknown, writer: Writer, out: string): void {
   for (let at = trail.indexOf(value); at >= 0; at = trail.indexOf(value, at + 1)) {
     if (trail[at + 1] === writer) fault("contains itself (a cycle)");
   }
   if (trail.push(value, writer) > 2 * DEEPEST) fault(`is nested more than ${DEEPEST} levels deep`);
-  if (out.length > LONGEST_NESTED_TEXT) fault("is too large to send");
+  checkSize(out);
 }
 
 export function leave(trail: Trail): void {

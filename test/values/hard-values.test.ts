@@ -23,6 +23,8 @@ export const doubling = () => fork(100);
 /** @tool */
 export const doubling_unknown = (): unknown => fork(100);
 /** @tool */
+export const square = (): string[][] => Array(1e5).fill(Array(1e5).fill("x".repeat(100)));
+/** @tool */
 export const twin_cycle = (): Twin => { const twin: Twin = {}; twin.next = twin; return twin; };
 
 /** @tool */
@@ -61,14 +63,15 @@ test("a finite type that expands exponentially builds, with a small schema", asy
 });
 
 test("many objects are found distinct, or not", async () => {
-  const items = Array.from({ length: 100_000 }, (_, n) => ({ items: [], n }));
+  const items = Array.from({ length: 50_000 }, (_, n) => ({ items: [], n }));
   const buried = (inner) =>
     Array.from({ length: 100 }).reduce((bag) => ({ items: [bag, { items: [] }] }), { items: inner });
   expect(await server.gives("distinct", { bag: buried(items) })).toEqual({ result: 2 });
+  expect(await server.gives("distinct", { bag: buried([...items, { items: [], n: "-1" }]) })).toEqual({ result: 2 });
   expect(await server.refuses("distinct", { bag: { items: [...items, { n: 5, items: [] }] } })).toContain("distinct");
 });
 
-test.each(["doubling", "doubling_unknown"])(
+test.each(["doubling", "doubling_unknown", "square"])(
   "a result that repeats its parts without end is refused: %s",
   async (tool) => {
     expect(await server.refuses(tool, {})).toContain("is too large to send");

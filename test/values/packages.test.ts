@@ -11,10 +11,19 @@ const PROGRAM = `
   export default class extends b { static #x = [1, , 2]; async *run({ y = 1, ...rest }) { yield* \`t\${y ?? -rest?.z}\`; } }
   for (const [k, v] of new Map()) try { k ||= () => ({ v, null: null }); } catch { break; }`;
 
-/** The offsets and the raw flags that acorn adds are not in the ESTree types. */
-const program = JSON.parse(JSON.stringify(parse(PROGRAM, { ecmaVersion: 2022, sourceType: "module" })), (key, value) =>
-  key === "start" || key === "end" ? undefined : value,
-);
+/** What acorn adds to the nodes that the ESTree types declare. */
+const isAcornsOwn = (node, key) =>
+  key === "start" ||
+  key === "end" ||
+  (key === "expression" && node.type === "FunctionExpression") ||
+  (key === "id" && node.type === "ArrowFunctionExpression");
+
+function syntaxTree(source: string) {
+  const text = JSON.stringify(parse(source, { ecmaVersion: "latest", sourceType: "module" }));
+  return JSON.parse(text, function (key, value) {
+    return isAcornsOwn(this, key) ? undefined : value;
+  });
+}
 
 const position = { start: { line: 1, column: 1, offset: 0 }, end: { line: 1, column: 5, offset: 4 } };
 const link = {
@@ -45,7 +54,7 @@ const VALUES = {
   },
   valibot: { name: "Ada", role: "admin", scores: { chess: 1, go: null }, home: [51.5, -0.1] },
   drizzle: { id: 1, name: null, plan: "paid", joined: "2026-03-01T08:00:00.000Z", settings: { dark: true } },
-  estree: { program },
+  estree: { program: syntaxTree(PROGRAM) },
   mdast: {
     root: {
       type: "root",
@@ -78,6 +87,8 @@ const VALUES = {
       description: null,
       color: "f29513",
       default: true,
+      archived_at: null,
+      archived_by: null,
     },
   },
   type_fest: {
@@ -104,14 +115,14 @@ test.each(Object.entries(VALUES))("a tool typed with %s returns a real value unc
   }
 });
 
+test("a parser's own tree is cut to the keys that its type declares", async () => {
+  expect(await server.gives("parse_script", { source: PROGRAM })).toEqual(syntaxTree(PROGRAM));
+});
+
 test("a slip deep in a syntax tree is named by its path", async () => {
-  const tree = parse("f(a + 1)", { ecmaVersion: 2022 });
-  const text = JSON.stringify(tree, (key, value) => (key === "start" || key === "end" ? undefined : value));
-  expect(
-    await server.refuses("estree", {
-      program: JSON.parse(text.replace('Identifier","name":"a', 'Identifer","name":"a')),
-    }),
-  ).toMatch(
+  const program = syntaxTree("f(a + 1)");
+  program.body[0].expression.arguments[0].left.type = "Identifer";
+  expect(await server.refuses("estree", { program })).toMatch(
     /program\.body\[0\]\.expression\.arguments\[0\]\.left\.type: expected one of .* Did you mean "Identifier"\?$/,
   );
 });

@@ -23,7 +23,7 @@ export function describeValues(values: Literal[], most = MOST_VALUES_LISTED): st
 }
 
 function describeMember(member: Shape, types: Types): string {
-  const shape = wireShape(member, types, "input");
+  const shape = member.kind === "toJSON" ? member : wireShape(member, types, "input");
   switch (shape.kind) {
     case "string":
       return describeString(shape);
@@ -49,6 +49,8 @@ function describeMember(member: Shape, types: Types): string {
       return describeList(shape, pluralOf(shape.items, types));
     case "tuple":
       return describeList(shape, "items");
+    case "toJSON":
+      return "an object with toJSON()";
     case "raw":
       return describeType(shape.declared, types);
     default:

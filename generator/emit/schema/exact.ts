@@ -1,7 +1,7 @@
 // The JSON Schema 2020-12 that says all that a type says.
 
 import type { Json, JsonObject, ObjectShape, Shape, Types } from "../../model.ts";
-import { type Direction, literalsOf, membersOf, ownNotes, present, resolve, type ShapeOf } from "./shapes.ts";
+import { type Direction, literalsOf, membersOf, oneOf, ownNotes, present, resolve, type ShapeOf } from "./shapes.ts";
 import { BIGINT_PATTERN, lengthBounds, mayBeAbsent, wireShape } from "./wire.ts";
 
 interface Scope {
@@ -104,11 +104,11 @@ function listKeywords(shape: ShapeOf<"array" | "set" | "tuple">, scope: Scope): 
 
 function positionKeywords({ leading, rest, trailing }: ShapeOf<"tuple">, scope: Scope): JsonObject {
   const prefixItems = (rest ? leading : [...leading, ...trailing]).map((item) => schemaOf(item, scope));
-  // JSON Schema cannot count from the end of an array.
-  const others = rest && (trailing.length > 0 ? { kind: "union" as const, members: [rest, ...trailing] } : rest);
+  // JSON Schema cannot count from the end. And clients that validate results by draft-07 apply `items` to every item.
+  const others = rest && oneOf([...(scope.direction === "output" ? leading : []), rest, ...trailing]);
   return present<Json>({
     prefixItems: prefixItems.length > 0 ? prefixItems : undefined,
-    items: others ? schemaOf(others, scope) : false,
+    items: others && schemaOf(others, scope),
   });
 }
 

@@ -3,8 +3,7 @@
 import type { JsonObject, ObjectShape, Shape, ToolResult, Types } from "../../model.ts";
 import { budgetedSchema } from "./budget.ts";
 import { exactSchema } from "./exact.ts";
-import { oneOf } from "./plain.ts";
-import { membersOf, resolve } from "./shapes.ts";
+import { membersOf, oneOf, resolve } from "./shapes.ts";
 import { mayBeAbsent, wireShape } from "./wire.ts";
 
 export { describeType } from "./describe.ts";

@@ -3,8 +3,10 @@
 import type { Json, JsonObject, Notes, ObjectShape, Shape, Types } from "../../model.ts";
 import { describePositions } from "./describe.ts";
 import { asSentence, type Plain, plain, plainLiterals, plainScalar } from "./plain-scalars.ts";
-import { childrenOf, type Direction, membersOf, notesOf, resolve, type ShapeOf } from "./shapes.ts";
+import { childrenOf, type Direction, membersOf, notesOf, oneOf, resolve, type ShapeOf } from "./shapes.ts";
 import { lengthBounds, mayBeAbsent, wireShape } from "./wire.ts";
+
+export { oneOf };
 
 /** How many times a recursive type appears inside itself before it is only described. */
 const UNROLLED_LEVELS = 3;
@@ -32,6 +34,8 @@ interface Position {
   mirrored: boolean;
   /** Somewhere inside a union of several objects. */
   overlapping?: boolean;
+  /** Directly inside a `toJSON`. Two classes may return each other from it, without end. */
+  converted?: boolean;
 }
 
 export function plainSchema(shape: Shape, attempt: Attempt): JsonObject {
@@ -64,8 +68,9 @@ function annotate({ keywords, remarks }: Plain, notes: Notes): JsonObject {
 
 function plainOf(target: Shape, attempt: Attempt, at: Position): Plain {
   const shape = wireShape(target, attempt.types, attempt.direction);
-  if (target.kind === "toJSON" || target.kind === "raw") return plain(schemaOf(shape, attempt, at));
-  const inside = { ...at, within: [...at.within, target] };
+  if (target.kind === "raw") return plain(schemaOf(shape, attempt, at));
+  if (target.kind === "toJSON") return plain(at.converted ? {} : schemaOf(shape, attempt, { ...at, converted: true }));
+  const inside = { ...at, converted: false, within: [...at.within, target] };
   switch (shape.kind) {
     case "literal":
       return plainLiterals([{ kind: "literal", value: shape.value }]);
@@ -145,9 +150,6 @@ function plainList(shape: ShapeOf<"array" | "set" | "tuple">, cut: boolean, atte
     shape.uniqueItems === true && "No two items may be equal.",
   );
 }
-
-export const oneOf = (members: Shape[]): Shape =>
-  members.length === 1 ? (members[0] as Shape) : { kind: "union", members };
 
 function plainUnion(shape: Shape, attempt: Attempt, at: Position): Plain {
   const { types } = attempt;

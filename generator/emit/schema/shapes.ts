@@ -33,6 +33,9 @@ export function membersOf(shape: Shape, types: Types, seen = new Set<Shape>()): 
   return target.kind === "union" ? target.members.flatMap((member) => membersOf(member, types, seen)) : [shape];
 }
 
+export const oneOf = (members: Shape[]): Shape =>
+  members.length === 1 ? (members[0] as Shape) : { kind: "union", members };
+
 /** The values of a shape that is made of literals alone. */
 export function literalsOf(shape: Shape, types: Types): Literal[] | undefined {
   const members = membersOf(shape, types).map((member) => resolve(member, types));

@@ -42,6 +42,7 @@ export class Appender {
   }
 
   statement(statement: string): this {
+    // `out` must be declared outside any block.
     if (this.pieces.length > 0 || (!this.declared && statement.includes("{"))) this.assign(this.takeSum());
     this.statements.push(statement);
     return this;

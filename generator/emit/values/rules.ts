@@ -2,8 +2,7 @@
 
 import type { ObjectShape, Shape } from "../../model.ts";
 import { describePositions, describeType } from "../schema/describe.ts";
-import { oneOf } from "../schema/plain.ts";
-import { membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { membersOf, oneOf, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { lengthBounds, wireShape } from "../schema/wire.ts";
 import { byKey, byPosition, Emitter } from "./emitter.ts";
 import type { TypeGraph } from "./graph.ts";

@@ -1,8 +1,7 @@
 // Validators: functions that say whether JSON fits a type, and nothing of why not.
 
 import type { ObjectShape, Property, Shape } from "../../model.ts";
-import { oneOf } from "../schema/plain.ts";
-import { isText, literalsOf, membersOf, present, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { isText, literalsOf, membersOf, oneOf, present, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { bigintRange, lengthBounds, wireShape } from "../schema/wire.ts";
 import { AjvCompiler, type Schema, type Test } from "./ajv.ts";
 import { byKey, byPosition, Emitter, isAmong, isInherited } from "./emitter.ts";
@@ -31,9 +30,13 @@ export class Validators extends Emitter {
   check(shape: Shape): string {
     const check = this.define("check", shape, "data", (target) => this.bodyOf(target));
     const target = resolve(shape, this.types);
-    const nestsDistinct = "uniqueItems" in target && this.graph.isUnbounded(target);
-    if (!nestsDistinct && !this.graph.isRevisited(target)) return check;
-    return this.define("checkOnce", shape, "data", () => `return ${this.module.call("checkOnce", check, "data")};`);
+    if (this.graph.isRevisited(target)) {
+      return this.define("checkOnce", shape, "data", () => `return ${this.module.call("checkOnce", check, "data")};`);
+    }
+    if (!("uniqueItems" in target && this.graph.isUnbounded(target))) return check;
+    // Lists of distinct items inside one another share what they have learned of the items.
+    const remembering = this.module.call("remembering", `() => ${check}(data)`);
+    return this.define("checkNested", shape, "data", () => `return ${remembering};`);
   }
 
   /** An expression for whether `data` fits. */
@@ -96,7 +99,7 @@ export class Validators extends Emitter {
       case "date":
         return text((data) => this.module.call("isDateText", data));
       case "url":
-        return text((data) => `URL.canParse(${data})`);
+        return text((data) => this.module.call("isUrl", data));
       case "bytes":
         return text((data) => this.module.call("isBase64", data));
       case "bigint":
@@ -121,7 +124,7 @@ export class Validators extends Emitter {
     const length: Test = (data) => this.module.call("hasLength", data, literal(minLength ?? 0), most);
     const tests = [
       minLength || most ? length : undefined,
-      format === undefined ? undefined : formatTest(format),
+      format === undefined ? undefined : formatTest(format, this.module),
       ...patterns.map((pattern) => (data: string) => `${regExp(pattern)}.test(${data})`),
     ];
     return tests.filter((test) => test !== undefined);

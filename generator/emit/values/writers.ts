@@ -2,8 +2,7 @@
 
 import type { ObjectShape, Shape } from "../../model.ts";
 import { describeType } from "../schema/describe.ts";
-import { oneOf } from "../schema/plain.ts";
-import { membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { membersOf, oneOf, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { elementOf, mayBeAbsent } from "../schema/wire.ts";
 import { Appender } from "./appender.ts";
 import { byKey, byPosition, Emitter, isAmong } from "./emitter.ts";
@@ -132,6 +131,10 @@ export class Writers extends Emitter {
     return `try {\n${enter}${body.finish()}\n} catch (error) {\n${this.module.call("within", "error", "key")};\n}`;
   }
 
+  private loop(head: string): string {
+    return `for (${head}) {\n${this.module.call("checkSize", "out")};`;
+  }
+
   private checked(shape: Shape): Appender {
     const expected =
       shape.kind === "typedArray"
@@ -160,7 +163,7 @@ export class Writers extends Emitter {
     }
     if (indexes.length > 0) {
       const skipped = `item === undefined || ${isAmong(properties.map(({ name }) => name))}`;
-      to.statement(`for (const name of Object.keys(${object})) {\nconst item = ${object}[name];`);
+      to.statement(this.loop(`const name of Object.keys(${object})`)).statement(`const item = ${object}[name];`);
       to.statement(`if (${skipped} || !(${byKey(indexes, () => "true", "false")})) continue;`);
       separate().text('"').code(this.module.call("stringText", "name")).text('":').statement("");
       to.through((out) => byKey(indexes, (value) => this.written(value, out, "item", "name"), out)).statement("}");
@@ -175,7 +178,7 @@ export class Writers extends Emitter {
     const lengthFits = lengthTest(shape, "length");
     const expected = literal(describeType({ ...shape, uniqueItems: undefined }, this.types));
     if (lengthFits) to.statement(`if (!(${lengthFits})) ${this.module.call("misfit", "value", expected)};`);
-    to.statement("for (let index = 0; index < length; index++) {").either("index", ",", "[");
+    to.statement(this.loop("let index = 0; index < length; index++")).either("index", ",", "[");
     if (shape.kind === "tuple") {
       to.statement("").through((out) => byPosition(shape, (item) => this.written(item, out, "items[index]", "index")));
     } else {
@@ -185,7 +188,7 @@ export class Writers extends Emitter {
   }
 
   private map(shape: ShapeOf<"map">): Appender {
-    const to = this.checked(shape).statement("let count = 0;\nfor (const [name, item] of value) {");
+    const to = this.checked(shape).statement("let count = 0;").statement(this.loop("const [name, item] of value"));
     const expected = literal(`a Map whose keys are each ${describeType(shape.key, this.types)}`);
     to.statement(
       `if (!(${this.predicates.test(shape.key, "name")})) ${this.module.call("misfit", "value", expected)};`,

@@ -39,11 +39,10 @@ export function objectRule(
       if (value === undefined) continue;
       const rule = (own(declared, key) as RuleRef | undefined) ?? other?.(key);
       if (!rule) {
-        const meant = nearest(
-          key,
-          names.filter((name) => !Object.hasOwn(object, name)),
-        );
-        if (meant === undefined && isDropped(key, object, walk)) continue;
+        const absent = names.filter((name) => !Object.hasOwn(object, name));
+        // Only a very near miss counts here, or a host's `action` would be taken for `section`.
+        if (isDropped(key, object, walk) && nearest(key, absent, key.length > 6 ? 1 : 0) === undefined) continue;
+        const meant = nearest(key, absent);
         misspelt.push(meant);
         report(
           `unknown key. ${didYouMean(meant) || keysHint || (known ? `The keys are ${known}.` : "None is allowed here.")}`,

@@ -1,6 +1,5 @@
 // Each of these picks the member that was meant and walks only that one, so nested unions stay linear.
 
-import { remembering } from "../memory.ts";
 import { nearest } from "../nearest.ts";
 import { isObject, own } from "../path.ts";
 import { didYouMean } from "./scalar.ts";
@@ -55,13 +54,12 @@ export function closestRule(check: Check, members: RuleRef[]): Rule {
   return {
     expected: "",
     glance: check,
-    repair: (json, walk) =>
-      remembering(() => {
-        if (check(json)) return json;
-        const rules = members.map((member) => ruleOf(member, walk));
-        const scores = rules.map((rule) => likeness(rule, json, walk, 2));
-        return (rules[scores.indexOf(Math.max(...scores))] as Rule).repair(json, walk);
-      }),
+    repair(json, walk) {
+      if (check(json)) return json;
+      const rules = members.map((member) => ruleOf(member, walk));
+      const scores = rules.map((rule) => likeness(rule, json, walk, 2));
+      return (rules[scores.indexOf(Math.max(...scores))] as Rule).repair(json, walk);
+    },
   };
 }
 

@@ -1,6 +1,7 @@
 // After a validator has refused a value: one walk that repairs unambiguous slips and explains the rest.
 
 import { Refusal } from "../contract.ts";
+import { remembering } from "../memory.ts";
 import { DEEPEST, formatPath, type Key, shorten } from "../path.ts";
 
 export type Check = (json: unknown) => boolean;
@@ -39,7 +40,7 @@ const LONGEST_QUOTE = 80;
 export function repair(json: unknown, check: Check, rule: Rule, mode: Mode = "arguments"): unknown {
   try {
     const walk: Walk = { mode, path: [], problems: [], rules: new Map(), parseable: 2 ** 26 };
-    const repaired = rule.repair(json, walk);
+    const repaired = remembering(() => rule.repair(json, walk));
     if (walk.problems.length === 0) {
       if (check(repaired)) return repaired;
       refuse(rule.expected, json, walk);

@@ -11,7 +11,7 @@ export type Trail = unknown[];
 
 /** Four times the default limit on a message. It ends a value that repeats its parts, long before memory does. */
 const LONGEST_TEXT = 2 ** 26;
-const FLATTEN_EVERY = 2 ** 21;
+const FLATTEN_EVERY = 2 ** 22;
 const NEEDS_ESCAPES = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 
 /** Collects its path on the way out, so that a sound value pays nothing for it. */

@@ -164,6 +164,8 @@ export interface Tool extends Item {
   result: ToolResult;
   hints: { readOnly?: boolean; destructive?: boolean; idempotent?: boolean; openWorld?: boolean };
   task?: "optional" | "required";
+  /** The call becomes a task only when its function calls `startTask()`. */
+  defersTask?: boolean;
   /** The schema library that the input's type was inferred from, whose refinements the type lacks. */
   inferredFrom?: string;
 }

@@ -73,6 +73,11 @@ export interface Context {
   roots(options?: QuestionOptions): Promise<Root[]>;
   /** Whether the client can answer that kind of question. */
   can(capability: ClientCapability): boolean;
+  /**
+   * In a tool tagged `@task optional deferred` or `@task required deferred`: answers the client with a task, as which
+   * the rest of the function runs. Does nothing in any other call, or for a client without tasks.
+   */
+  startTask(): Promise<void>;
   /** Tells the subscribers of this resource that it changed. */
   resourceUpdated(uri: string): void;
   /** Tells every listening client to fetch that list again. */

@@ -24,6 +24,8 @@ export interface Caller {
   /** Resolves to a well-formed answer of that kind of question. */
   ask(question: Question): Promise<JsonRecord>;
   announce(change: Change): void;
+  /** Absent where the call cannot become a task, or is one from the start. */
+  startTask?(): Promise<void>;
 }
 
 /** One run of an operation. What most calls never use is made on first use. */

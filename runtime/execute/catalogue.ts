@@ -37,6 +37,7 @@ export class Catalogue {
       requires: spec.requires,
       mirrored: spec.mirrored,
       task: spec.task,
+      defersTask: spec.defersTask,
       isRepeatable: spec.isRepeatable,
       isGenerator: spec.isGenerator,
       description: spec.description,

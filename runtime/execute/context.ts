@@ -32,6 +32,7 @@ export function createContext(call: Call, forms: Form[]): Context {
     sample: (request, options) => sample(call, request, options),
     roots: (options) => roots(call, options),
     can: (capability) => call.caller.can(capability),
+    startTask: async () => call.caller.startTask?.(),
     resourceUpdated: (uri) => call.caller.announce({ uri: String(uri) }),
     listChanged: (list) => call.caller.announce({ list }),
   };

@@ -24,6 +24,8 @@ export interface OperationSpec {
   requires?: ClientCapability[];
   mirrored?: MirroredArgument[];
   task?: "optional" | "required";
+  /** The call becomes a task only when its function calls `startTask()`. */
+  defersTask?: boolean;
   /** `@idempotent` or `@readOnly`: running it twice does no harm. */
   isRepeatable?: boolean;
   isGenerator?: boolean;

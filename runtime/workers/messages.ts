@@ -2,7 +2,7 @@
 
 import type { ClientCapability, LogLevel } from "../api/context.ts";
 import type { CallKind } from "../api/hooks.ts";
-import type { Change } from "../execute/call.ts";
+import type { Change, Question } from "../execute/call.ts";
 import { hash } from "../execute/hash.ts";
 import type { Program } from "../execute/program.ts";
 import type { Outcome } from "../values/contract.ts";
@@ -31,6 +31,9 @@ export interface Order {
   wantsChunks: boolean;
   audience: Audience;
 }
+
+/** What a function waits for from the server. */
+export type Asked = Question | "startTask";
 
 export type Answer = { question: number } & ({ json: string } | { error: Packed });
 

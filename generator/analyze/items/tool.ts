@@ -14,12 +14,14 @@ import { readChoice, readName, readSettings, tagOf } from "./settings.ts";
 import { readSignature } from "./signature.ts";
 import { readToolResult } from "./tool-result.ts";
 
+const TASK_CHOICES = ["optional", "required", "optional deferred", "required deferred"];
+
 export function readTool(reader: TypeReader, declared: Declared): Tool | undefined {
   const { project } = reader;
   const name = readName(project, declared);
   const settings = readSettings(project, declared);
   const hints = readHints(project, declared);
-  const task = readChoice(project, declared, "task", ["optional", "required"]);
+  const task = readChoice(project, declared, "task", TASK_CHOICES);
   const signature = readSignature(project, declared);
   if (!signature) return undefined;
 
@@ -33,7 +35,8 @@ export function readTool(reader: TypeReader, declared: Declared): Tool | undefin
     parameters: input.parameters,
     result: readToolResult(reader, declared, signature),
     hints,
-    ...(task && { task }),
+    ...(task && { task: task.startsWith("required") ? "required" : "optional" }),
+    ...(task?.endsWith("deferred") && { defersTask: true }),
     ...(inferredFrom && { inferredFrom }),
   };
 }

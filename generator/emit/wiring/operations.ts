@@ -26,6 +26,7 @@ export class Operations {
     const data = {
       mirrored: mirrored.length > 0 ? mirrored : undefined,
       task,
+      defersTask: tool.defersTask,
       isRepeatable: (task && (hints.idempotent || hints.readOnly)) || undefined,
       isGenerator: result.kind === "stream" || result.kind === "bfastStream" || undefined,
     };

@@ -1,6 +1,6 @@
-import type { Call, Question } from "../../execute/call.ts";
+import type { Call } from "../../execute/call.ts";
 import { LOG_LEVELS } from "../../execute/log-levels.ts";
-import type { Answer, Audience, CallMessage, ToWorker } from "../messages.ts";
+import type { Answer, Asked, Audience, CallMessage, ToWorker } from "../messages.ts";
 import { pack } from "../packing.ts";
 
 const { EventEmitter } = process.getBuiltinModule("node:events");
@@ -101,11 +101,13 @@ export class Dispatch {
     else proceed();
   }
 
-  private async ask(question: number, asked: Question): Promise<void> {
+  private async ask(question: number, asked: Asked): Promise<void> {
     this.hasAsked = true;
     let answer: Answer;
     try {
-      answer = { question, json: JSON.stringify(await this.waitForClient(this.call.caller.ask(asked))) };
+      const { caller } = this.call;
+      const given = asked === "startTask" ? await caller.startTask?.() : await this.waitForClient(caller.ask(asked));
+      answer = { question, json: JSON.stringify(given ?? {}) };
     } catch (error) {
       answer = { question, error: pack(error) };
     }

@@ -83,6 +83,10 @@ export class RemoteCaller implements Caller {
     return this.questions.ask(question);
   }
 
+  async startTask(): Promise<void> {
+    if (!this.isOver) await this.questions.ask("startTask");
+  }
+
   announce(change: Change): void {
     this.uplink.send({ type: "announce", change });
   }

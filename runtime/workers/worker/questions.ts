@@ -1,6 +1,6 @@
-import type { JsonRecord, Question } from "../../execute/call.ts";
+import type { JsonRecord } from "../../execute/call.ts";
 import { unanswered } from "../../protocol/questions/answers.ts";
-import type { Answer } from "../messages.ts";
+import type { Answer, Asked } from "../messages.ts";
 import { unpack } from "../packing.ts";
 import type { Uplink } from "./uplink.ts";
 
@@ -15,7 +15,7 @@ export class Questions {
     this.uplink = uplink;
   }
 
-  ask(question: Question): Promise<JsonRecord> {
+  ask(question: Asked): Promise<JsonRecord> {
     const id = ++this.lastId;
     // Waits for the turn to end, so that questions asked together reach the client together.
     if (this.unsent.push({ id, json: JSON.stringify(question) }) === 1) setImmediate(() => this.flush());

@@ -21,6 +21,7 @@ export const FLAGS: Flag[] = [
   ["expose-errors", "exposeErrors", SWITCH, "send unexpected errors' messages over the network"],
   ["rate-limit", "rateLimit", count("n"), "tool calls a second for one principal"],
   ["timeout", "timeoutMs", DURATION, "for a call with no @timeout (10m)"],
+  ["task-ttl", "taskTtlMs", DURATION, "to keep an ended task (1h)"],
   ["grace", "graceMs", DURATION, "for running calls at shutdown (10s)"],
   ["read-timeout", "readTimeoutMs", DURATION, "for a message to arrive whole (30s)"],
   ["workers", "workers", count("n"), "the size of each worker pool"],

@@ -25,6 +25,7 @@ export interface Settings extends ServerSettings {
   workers?: number;
   workerMemory?: number;
   workerIdleMs?: number;
+  taskTtlMs?: number;
   graceMs: number;
   readTimeoutMs: number;
 }

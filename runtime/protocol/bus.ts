@@ -13,18 +13,24 @@ type Listener = (payload: never) => void;
 export interface Relay {
   /** Whether another replica listens to this topic. */
   isHeard(topic: keyof Topics): boolean;
-  send(topic: keyof Topics, payload: unknown): void;
+  /** Resolves when the event is on its way, or is known to be held up. */
+  send(topic: keyof Topics, payload: unknown): Promise<void>;
+  /** Told how many listen to a topic on this replica, whenever that changes. */
+  count(topic: keyof Topics, listeners: number): void;
 }
 
 export class Bus {
   relay: Relay | undefined;
+  /** Begins each handle to something that this process holds, so that another replica knows where to take it. */
+  address = "";
   private readonly listeners = new Map<string, Set<Listener>>();
 
   /** Returns the function that unsubscribes. */
   subscribe<Topic extends keyof Topics>(topic: Topic, listener: (payload: Topics[Topic]) => void): () => void {
     const listeners = this.listeners.get(topic) ?? new Set();
     this.listeners.set(topic, listeners.add(listener));
-    return () => listeners.delete(listener);
+    this.relay?.count(topic, listeners.size);
+    return () => listeners.delete(listener) && this.relay?.count(topic, listeners.size);
   }
 
   /** For a publisher whose payload costs something to make. */
@@ -32,9 +38,9 @@ export class Bus {
     return Boolean(this.listeners.get(topic)?.size || this.relay?.isHeard(topic));
   }
 
-  publish<Topic extends keyof Topics>(topic: Topic, payload: Topics[Topic]): void {
+  publish<Topic extends keyof Topics>(topic: Topic, payload: Topics[Topic]): Promise<void> | undefined {
     this.deliver(topic, payload);
-    this.relay?.send(topic, payload);
+    return this.relay?.send(topic, payload);
   }
 
   deliver(topic: keyof Topics, payload: unknown): void {

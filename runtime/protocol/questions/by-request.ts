@@ -18,7 +18,7 @@ export class RequestAsker implements Asker {
 
   ask({ capability, params }: Question): Promise<JsonRecord> {
     const { peer } = this.exchange.channel;
-    const id = randomToken();
+    const id = this.exchange.server.bus.address + randomToken();
     const method = QUESTION_METHODS[capability];
     const request = JSON.stringify({ jsonrpc: "2.0", id, method, params: downgradeQuestion(params, peer.revision) });
     if (!peer.canAnswer || !this.send(request)) throw unanswered("the client cannot be reached");

@@ -111,7 +111,7 @@ export class SuspendingAsker implements Asker, Recipient {
 
   private suspend(exchange: Exchange): void {
     this.capabilities = (["elicitation", "sampling", "roots"] as const).filter((name) => exchange.can(name));
-    this.state = randomToken();
+    this.state = exchange.server.bus.address + randomToken();
     this.suspended.set(this.state, this);
     this.job.recipient = this;
     const members = membersOf({ inputRequests: this.questions.requests(), requestState: this.state });

@@ -10,12 +10,18 @@ import { openLastingStream } from "./event-stream.ts";
 import type { Http } from "./http.ts";
 import { readMessage, refuseRequest } from "./respond.ts";
 
+export const UNKNOWN_STREAM = "The stream is unknown or has ended. Open /sse again.";
+
+export function streamIdOf({ target }: Http): string {
+  return new URLSearchParams(target.split("?")[1]).get("sessionId") ?? "";
+}
+
 export function serveLegacySse(host: Host): void {
   const { server, site } = host;
   const connections = new Map<string, Connection>();
 
   site.route("GET", "/sse", (http) => {
-    const id = randomToken();
+    const id = server.bus.address + randomToken();
     const stream = openLastingStream(server, http, () => connection.endInput(() => stream.end()));
     const connection: Connection = new Connection(
       server,
@@ -41,9 +47,9 @@ export function serveLegacySse(host: Host): void {
   });
 
   const deliver = (http: Http, text: string): void => {
-    const connection = connections.get(new URLSearchParams(http.target.split("?")[1]).get("sessionId") ?? "");
+    const connection = connections.get(streamIdOf(http));
     if (connection === undefined || connection.principal?.id !== http.principal?.id) {
-      throw refusal(404, "The stream is unknown or has ended. Open /sse again.");
+      throw refusal(404, UNKNOWN_STREAM);
     }
     const message = parseMessage(text);
     if (connection.isPaused && !skipsTheLine(message)) {

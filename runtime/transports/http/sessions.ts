@@ -5,9 +5,10 @@ import { randomToken } from "../../protocol/json.ts";
 import { hasCapability, Peer } from "../../protocol/peer.ts";
 import { findLegacyRevision } from "../../protocol/revisions.ts";
 import type { Server } from "../../protocol/server.ts";
+import type { Http } from "./http.ts";
 
 const MAX_KEPT_SESSIONS = 10_000;
-const MAX_ENDED_SESSIONS = 10_000;
+export const MAX_ENDED_SESSIONS = 10_000;
 /** How many of the oldest sessions are looked at for one that can be forgotten. */
 const EVICTION_TRIES = 8;
 const CAPABILITIES = ["elicitation", "sampling", "roots"] as const;
@@ -27,6 +28,16 @@ export class Session extends Peer {
   }
 }
 
+/** Keeps sessions alike on every replica. */
+export interface SessionRelay {
+  /** The sessions in this replica's memory, by id. */
+  readonly kept: Map<string, Session>;
+  onRevived(session: Session): void;
+  onStream(session: Session): void;
+  /** Sees each POST first. Returns true if it answers the POST itself. */
+  divert(session: Session, http: Http, message: unknown): boolean;
+}
+
 /**
  * The sessions of legacy Streamable HTTP. An id holds all that its handshake settled, so it is good after a restart
  * and on any replica, and a session takes memory only while it is in use. An id grants nothing: one that is made up
@@ -34,11 +45,14 @@ export class Session extends Peer {
  */
 export class Sessions {
   private readonly server: Server;
-  private readonly kept = new Map<string, Session>();
+  private readonly relay: SessionRelay | undefined;
+  private readonly kept: Map<string, Session>;
   private readonly ended = new Set<string>();
 
-  constructor(server: Server) {
+  constructor(server: Server, relay?: SessionRelay) {
     this.server = server;
+    this.relay = relay;
+    this.kept = relay?.kept ?? new Map();
     server.bus.subscribe("sessionEnded", ({ id }) => this.forget(id));
   }
 
@@ -57,8 +71,8 @@ export class Sessions {
     return session;
   }
 
-  end({ id }: Session): void {
-    this.server.bus.publish("sessionEnded", { id });
+  async end({ id }: Session): Promise<void> {
+    await this.server.bus.publish("sessionEnded", { id });
   }
 
   private revive(id: string, principal: Principal | undefined): Session | undefined {
@@ -69,6 +83,7 @@ export class Sessions {
     const declared = CAPABILITIES.filter((_, index) => digits[index] === "1");
     session.greet(revision, Object.fromEntries(declared.map((name) => [name, {}])));
     session.isInitialized = true;
+    this.relay?.onRevived(session);
     if (this.kept.size >= MAX_KEPT_SESSIONS) this.makeRoom();
     this.kept.set(id, session);
     return session;

@@ -1,4 +1,5 @@
 import type { Grant, Route } from "./http.ts";
+import type { SessionRelay } from "./sessions.ts";
 
 export interface Endpoint {
   methods: Map<string, Route>;
@@ -22,6 +23,8 @@ export class Site {
   verifyJwt: Authenticator | undefined;
   /** How many requests were answered with 401. */
   unauthorized = 0;
+  /** Set where replicas share their sessions. */
+  sessionRelay: SessionRelay | undefined;
   takesUpgrades = false;
 
   route(method: string, path: string, route: Route, { isPublic = false } = {}): void {

@@ -14,7 +14,7 @@ import { acceptsStream, openLastingStream } from "./event-stream.ts";
 import type { Http } from "./http.ts";
 import { PostChannel } from "./post-channel.ts";
 import { readMessage, refuseRequest } from "./respond.ts";
-import { type Session, Sessions } from "./sessions.ts";
+import { Session, Sessions } from "./sessions.ts";
 
 const PATHS = ["/mcp", "/", "/jsonrpc"];
 const NOT_A_MESSAGE: JsonRecord = {};
@@ -22,14 +22,13 @@ const NOT_A_MESSAGE: JsonRecord = {};
 /** `keepsStreams` is false where nothing lasts beyond a request, which leaves GET without a use. */
 export function serveStreamable(host: Host, keepsStreams: boolean): Sessions {
   const { site } = host;
-  const sessions = new Sessions(host.server);
+  const sessions = new Sessions(host.server, site.sessionRelay);
   const handlePost = (http: Http, text: string): void => post(host, sessions, http, text);
   for (const path of PATHS) {
     site.route("POST", path, (http) => readMessage(http, host, handlePost));
     if (keepsStreams) site.route("GET", path, (http) => openSessionStream(host, requireSession(sessions, http), http));
     site.route("DELETE", path, (http) => {
-      sessions.end(requireSession(sessions, http));
-      http.respond(204);
+      sessions.end(requireSession(sessions, http)).then(() => http.respond(204));
     });
   }
   return sessions;
@@ -48,6 +47,7 @@ function post(host: Host, sessions: Sessions, http: Http, text: string): void {
     refuseRequest(http, host, thrown, message.id);
     return;
   }
+  if (peer instanceof Session && host.site.sessionRelay?.divert(peer, http, parsed)) return;
   const channel = new PostChannel(host, http, peer, version, message.id !== undefined && message.method !== undefined);
   if (isHandshake) channel.beforeResult = () => http.setHeader("Mcp-Session-Id", sessions.issue(peer, http.principal));
   dispatch(host.server, channel, parsed, text);
@@ -72,7 +72,7 @@ function requireSession(sessions: Sessions, http: Http): Session {
   return legacyPeer(sessions, http, version) as Session;
 }
 
-function openSessionStream({ server }: Host, session: Session, http: Http): void {
+function openSessionStream({ server, site }: Host, session: Session, http: Http): void {
   if (!acceptsStream(http)) throw refusal(406, "This is a stream: it needs Accept: text/event-stream.");
   const stream = openLastingStream(server, http);
   const end = (): void => stream.end();
@@ -88,4 +88,5 @@ function openSessionStream({ server }: Host, session: Session, http: Http): void
     session.endStream = undefined;
     session.push = undefined;
   });
+  site.sessionRelay?.onStream(session);
 }

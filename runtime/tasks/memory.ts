@@ -1,0 +1,108 @@
+import type { JsonRecord } from "../execute/call.ts";
+import { busy, Fault, INTERNAL_ERROR, shuttingDown } from "../protocol/faults.ts";
+import type { Job } from "../protocol/job.ts";
+import type { Server } from "../protocol/server.ts";
+import { failedState, TaskRun } from "./run.ts";
+import { hasEnded, type Order, type Task, type TaskState, type TaskStore } from "./task.ts";
+
+const MAX_RUNNING_TASKS = 10_000;
+/** For the arguments of running tasks and the results of ended ones, counted in characters. */
+const MAX_WEIGHT = 256 * 1024 * 1024;
+/** What a task weighs beside those. */
+const BASE_WEIGHT = 1024;
+const FULL = `its tasks take up their limit of ${MAX_WEIGHT / 2 ** 20} MiB`;
+
+interface Entry {
+  task: Task;
+  weight: number;
+  expiry?: ReturnType<typeof setTimeout>;
+}
+
+/** Tasks that live and end with this process. */
+export class MemoryTasks implements TaskStore {
+  private readonly server: Server;
+  private readonly keepMs: number;
+  private readonly entries = new Map<string, Entry>();
+  private readonly runs = new Map<string, TaskRun>();
+  /** Ended tasks whose owners have their results: the only ones that are dropped early to make room. */
+  private readonly collected = new Set<Entry>();
+  private weight = 0;
+
+  constructor(server: Server, keepMs: number) {
+    this.server = server;
+    this.keepMs = keepMs;
+    server.stopListeners.push(() => {
+      for (const run of this.runs.values()) run.abandonQuestions("the server is shutting down");
+    });
+  }
+
+  async submit(task: Task, order: Order, job: Job): Promise<void> {
+    this.admit(task, order).attach(job);
+    this.server.jobs.add(job);
+    // The client gets its task first, even from a function that never yields.
+    setTimeout(() => job.isOver || job.run(job.operation.timeoutMs));
+  }
+
+  async adopt(task: Task, order: Order): Promise<TaskRun> {
+    return this.admit(task, order);
+  }
+
+  async find(id: string): Promise<Task | undefined> {
+    return this.entries.get(id)?.task;
+  }
+
+  async answer({ id }: Task, answers: JsonRecord): Promise<void> {
+    this.runs.get(id)?.answer(answers);
+  }
+
+  async cancel({ id }: Task): Promise<void> {
+    this.runs.get(id)?.cancel();
+  }
+
+  onCollected({ id }: Task): void {
+    const entry = this.entries.get(id);
+    if (entry !== undefined) this.collected.add(entry);
+  }
+
+  private admit(task: Task, order: Order): TaskRun {
+    // Nobody could fetch its result.
+    if (this.server.isDraining) throw shuttingDown();
+    if (this.runs.size >= MAX_RUNNING_TASKS) throw busy(`it is at its limit of ${MAX_RUNNING_TASKS} running tasks`);
+    const entry: Entry = { task, weight: 0 };
+    if (!this.weigh(entry, JSON.stringify([order.arguments, order.meta, order.ahead]))) throw busy(FULL);
+    const run = new TaskRun(order, { patienceMs: this.keepMs, onChange: (state) => this.update(entry, state) });
+    this.entries.set(task.id, entry);
+    this.runs.set(task.id, run);
+    return run;
+  }
+
+  private update(entry: Entry, state: TaskState): void {
+    entry.task = { ...entry.task, ...state };
+    if (!hasEnded(state)) return;
+    this.runs.delete(entry.task.id);
+    entry.expiry = setTimeout(() => this.drop(entry), this.keepMs);
+    if (this.weigh(entry, state.details)) return;
+    const message = `The server has no room for the result: ${FULL}. The tool ran, and its effects may stand.`;
+    entry.task = { ...entry.task, ...failedState(new Fault(INTERNAL_ERROR, message)) };
+  }
+
+  /** Counts `text` as what the entry holds. False, with nothing changed, if there is no room for that. */
+  private weigh(entry: Entry, text: string): boolean {
+    const growth = BASE_WEIGHT + text.length - entry.weight;
+    for (const oldest of this.collected) {
+      if (this.weight + growth <= MAX_WEIGHT) break;
+      this.drop(oldest);
+    }
+    if (this.weight + growth > MAX_WEIGHT) return false;
+    this.weight += growth;
+    entry.weight += growth;
+    return true;
+  }
+
+  private drop(entry: Entry): void {
+    clearTimeout(entry.expiry);
+    this.entries.delete(entry.task.id);
+    this.collected.delete(entry);
+    this.weight -= entry.weight;
+  }
+}

@@ -1,0 +1,199 @@
+import type { ClientCapability, Principal } from "../api/context.ts";
+import type { Caller, Change, JsonRecord, Question } from "../execute/call.ts";
+import { MissingCapability, ResultTooLarge } from "../execute/errors.ts";
+import { hash } from "../execute/hash.ts";
+import type { Recipient } from "../protocol/contracts.ts";
+import { describeFailure } from "../protocol/failure.ts";
+import { Fault, INTERNAL_ERROR, invalidParams } from "../protocol/faults.ts";
+import type { Job } from "../protocol/job.ts";
+import { clip, membersOf, quote } from "../protocol/json.ts";
+import { exceedsBytes } from "../protocol/limits.ts";
+import { unanswered } from "../protocol/questions/answers.ts";
+import { OpenQuestions } from "../protocol/questions/open-questions.ts";
+import { MODERN } from "../protocol/revisions.ts";
+import type { Outcome } from "../values/contract.ts";
+import { type Answered, type Order, stateOf, type TaskState } from "./task.ts";
+
+/** Room for what `tasks/get` adds to a result. */
+const TASK_FIELDS_BYTES = 256;
+const MAX_MESSAGE_LENGTH = 200;
+
+export interface RunOptions {
+  /** How long a question stays open. */
+  patienceMs: number;
+  onChange(state: TaskState): void;
+  /** Counts from 1. */
+  attempt?: number;
+  /** What the client has answered so far. An attempt after the first does not ask these again. */
+  answered?: Answered[];
+}
+
+export function fingerprintOf({ capability, key, params }: Question): string {
+  return hash(JSON.stringify([capability, key, params]));
+}
+
+export function failedState(fault: Fault): TaskState {
+  return stateOf("failed", membersOf({ error: fault }), clip(fault.message, MAX_MESSAGE_LENGTH));
+}
+
+/** Stands in for the client while a task's call runs, and turns what the call says into the task's state. */
+export class TaskRun implements Recipient, Caller {
+  readonly revision = MODERN;
+  readonly wantsChunks = false;
+  readonly principal: Principal | undefined;
+  readonly meta: JsonRecord | undefined;
+  readonly isLocal: boolean;
+  readonly answered: Answered[];
+  private readonly order: Order;
+  private readonly options: RunOptions;
+  private readonly questions = new OpenQuestions();
+  private readonly replayable: Answered[];
+  private job!: Job;
+  private message = "";
+  private lastProgress = Number.NEGATIVE_INFINITY;
+  private expiry: ReturnType<typeof setTimeout> | undefined;
+  private breakage: Fault | undefined;
+
+  constructor(order: Order, options: RunOptions) {
+    const { attempt = 1, answered = [] } = options;
+    this.order = order;
+    this.options = options;
+    this.principal = order.principal;
+    this.meta = order.meta;
+    this.isLocal = order.isLocal;
+    this.answered = [...answered];
+    this.replayable = attempt > 1 ? [...answered] : [];
+    this.questions.take(order.ahead);
+  }
+
+  /** Whether the call was ended by the server's shutdown. */
+  get wasCutShort(): boolean {
+    const { server, signal, status } = this.job;
+    return server.isDraining && status === "failed" && signal.reason?.name === "AbortError";
+  }
+
+  attach(job: Job): void {
+    this.job = job;
+    job.recipient = this;
+    job.caller = this;
+  }
+
+  /** Answers under keys that are not open are ignored. */
+  answer(given: JsonRecord): void {
+    const open = this.questions.requests();
+    const answers = Object.fromEntries(Object.entries(given).filter(([key]) => Object.hasOwn(open, key)));
+    const malformed = this.questions.findMalformed(answers);
+    if (malformed !== undefined) throw invalidParams(`The answer to ${quote(malformed)} is malformed.`);
+    if (Object.keys(answers).length === 0) return;
+    this.questions.take({ ...this.order.ahead, ...answers });
+    this.report();
+  }
+
+  cancel(): void {
+    this.job?.cancel();
+  }
+
+  /** Ends the task as `failed`. Events and the audit log see a failed call. */
+  break(message: string): void {
+    this.breakage = new Fault(INTERNAL_ERROR, message);
+    this.job.interrupt(message);
+  }
+
+  abandonQuestions(reason: string): void {
+    if (this.questions.size === 0) return;
+    this.questions.rejectAll(unanswered(reason));
+    this.report();
+  }
+
+  can(capability: ClientCapability): boolean {
+    return this.order.capabilities.includes(capability);
+  }
+
+  progress(done: number, total?: number, message?: string): void {
+    if (!Number.isFinite(done) || done <= this.lastProgress) return;
+    this.lastProgress = done;
+    const count = Number.isFinite(total) ? `${done}/${total}` : `${done}`;
+    this.message = clip(message === undefined ? count : `${String(message)} (${count})`, MAX_MESSAGE_LENGTH);
+    this.report();
+  }
+
+  // The extension gives a task no logs and no stream.
+  wantsLog(): boolean {
+    return false;
+  }
+
+  log(): void {}
+
+  chunk(): undefined {}
+
+  async ask(question: Question): Promise<JsonRecord> {
+    if (this.job.isOver) throw unanswered("the task has ended");
+    if (!this.can(question.capability)) throw new MissingCapability([question.capability]);
+    const fingerprint = fingerprintOf(question);
+    const known = this.replayable.findIndex(([asked]) => asked === fingerprint);
+    if (known >= 0) return (this.replayable.splice(known, 1)[0] as Answered)[1];
+    if (this.isTooLarge(JSON.stringify([this.questions.requests(), question]))) {
+      throw unanswered("it is over the message limit");
+    }
+    // A client answers each key of a task once, so a later attempt needs keys of its own.
+    const { attempt = 1, patienceMs } = this.options;
+    const pending = this.questions.ask(attempt > 1 ? { ...question, key: `${question.key}.${attempt}` } : question);
+    clearTimeout(this.expiry);
+    this.expiry = setTimeout(() => this.abandonQuestions("it has expired"), patienceMs);
+    this.report();
+    const answer = await pending;
+    this.answered.push([fingerprint, answer]);
+    return answer;
+  }
+
+  announce(change: Change): void {
+    this.job.server.bus.publish("change", change);
+  }
+
+  await(): void {}
+
+  succeed(outcome: Outcome): void {
+    if (this.breakage !== undefined) {
+      this.fail(this.breakage);
+      return;
+    }
+    let details = resultMember(outcome);
+    if (this.isTooLarge(details)) details = resultMember(describeFailure(this.job, new ResultTooLarge()) as Outcome);
+    this.end(stateOf("completed", details));
+  }
+
+  fail(fault: Fault | undefined): void {
+    this.end(fault === undefined ? stateOf("cancelled") : failedState(fault));
+  }
+
+  private isTooLarge(details: string): boolean {
+    return exceedsBytes(details, this.job.maxResultBytes - TASK_FIELDS_BYTES);
+  }
+
+  private report(): void {
+    if (this.job.isOver) return;
+    const { questions, message } = this;
+    this.options.onChange(
+      questions.size > 0
+        ? stateOf("input_required", membersOf({ inputRequests: questions.requests() }), message)
+        : stateOf("working", "", message),
+    );
+  }
+
+  private end(state: TaskState): void {
+    clearTimeout(this.expiry);
+    this.questions.rejectAll(unanswered("the task has ended"));
+    this.options.onChange(state);
+  }
+}
+
+function resultMember({ members, structured, meta, isError }: Outcome): string {
+  const all = [
+    members,
+    structured !== undefined && `"structuredContent":${structured}`,
+    isError && '"isError":true',
+    meta && `"_meta":{${meta}}`,
+    '"resultType":"complete"',
+  ];
+  return `"result":{${all.filter(Boolean).join(",")}}`;
+}

@@ -1,0 +1,103 @@
+import { Fault, INTERNAL_ERROR } from "../protocol/faults.ts";
+import { failedState, TaskRun } from "../tasks/run.ts";
+import { type Answered, hasEnded, type Order, stateOf, type TaskState } from "../tasks/task.ts";
+import type { Link } from "./link.ts";
+import type { TaskRecords } from "./task-records.ts";
+import { sleep } from "./waiting.ts";
+
+/** Progress alone is saved no more often than this. */
+const PROGRESS_MS = 500;
+/** For a Redis that is there and refuses a write, as when it is out of memory. */
+const REFUSED_MS = 1000;
+
+export const NOT_REPEATED =
+  "It was not run again, since the tool is not marked idempotent. Its effects may stand: check before you call it again.";
+
+export interface Attempt {
+  id: string;
+  attempt: number;
+  order: Order;
+  answered: Answered[];
+  isRepeatable: boolean;
+}
+
+/** A task that runs on this replica. It writes the run's latest state to Redis, however long Redis is away. */
+export class HeldTask {
+  readonly run: TaskRun;
+  /** Resolves when the end is saved: to true if the task goes back to the queue instead. */
+  readonly released: Promise<boolean>;
+  private readonly attempt: Attempt;
+  private readonly records: TaskRecords;
+  private readonly link: Link;
+  private release!: (isHandedOver: boolean) => void;
+  private latest = stateOf("working");
+  private isHandedOver = false;
+  private isDirty = false;
+  private savedAnswers: number;
+  private saving: Promise<void> | undefined;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(attempt: Attempt, records: TaskRecords, link: Link, patienceMs: number) {
+    this.attempt = attempt;
+    this.records = records;
+    this.link = link;
+    this.savedAnswers = attempt.answered.length;
+    this.run = new TaskRun(attempt.order, { ...attempt, patienceMs, onChange: (state) => this.onChange(state) });
+    this.released = new Promise((resolve) => {
+      this.release = resolve;
+    });
+  }
+
+  /** Resolves when Redis has the latest state. If the task has been cancelled or taken over, that stops the run. */
+  save(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.isDirty = true;
+    this.saving ??= this.saveUntilClean();
+    return this.saving;
+  }
+
+  private onChange(state: TaskState): void {
+    const isProgress = state.status === this.latest.status && state.details === this.latest.details;
+    this.latest = state;
+    if (state.status === "completed" && this.run.wasCutShort) this.cutShort();
+    if (isProgress) this.timer ??= setTimeout(() => this.save(), PROGRESS_MS);
+    else this.save();
+  }
+
+  private cutShort(): void {
+    this.isHandedOver = this.attempt.isRepeatable;
+    const fault = new Fault(
+      INTERNAL_ERROR,
+      `The replica that ran this task shut down before it finished. ${NOT_REPEATED}`,
+    );
+    this.latest = this.isHandedOver ? stateOf("working") : failedState(fault);
+  }
+
+  private async saveUntilClean(): Promise<void> {
+    while (this.isDirty) {
+      // Questions that are asked together are saved together.
+      await new Promise((resolve) => setImmediate(resolve));
+      this.isDirty = false;
+      await this.write().catch((error) => {
+        this.link.complain(error);
+        this.isDirty = true;
+        return sleep(REFUSED_MS);
+      });
+    }
+    this.saving = undefined;
+    if (this.isHandedOver || hasEnded(this.latest)) this.release(this.isHandedOver);
+  }
+
+  private async write(): Promise<void> {
+    const { answered } = this.run;
+    const count = answered.length;
+    const [saved] = await this.records.save(this.attempt.id, this.attempt.attempt, {
+      ...this.latest,
+      ...(this.isHandedOver && { holder: "" }),
+      ...(count > this.savedAnswers && { answers: JSON.stringify(answered) }),
+    });
+    this.savedAnswers = count;
+    if (saved === "superseded") this.run.cancel();
+  }
+}

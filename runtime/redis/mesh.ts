@@ -1,0 +1,154 @@
+// Messages between replicas, over pub/sub. Each is a line of JSON and then a text, which so needs no escaping.
+
+import { faultFor } from "../protocol/dispatch.ts";
+import { Fault, refusal } from "../protocol/faults.ts";
+import { randomToken } from "../protocol/json.ts";
+import type { Host } from "../transports/host.ts";
+import type { Link } from "./link.ts";
+import { Overdue, within } from "./waiting.ts";
+
+/** Long enough for a replica whose thread a function holds for a while. */
+const REPLY_MS = 15_000;
+const ADDRESS_LENGTH = 12;
+const HANDLE = /^([\da-f]{12})-[\da-f]{32}$/;
+const MAY_HAVE_ARRIVED = "The message may have arrived, and its effects may stand.";
+
+/** What it returns, or the `Fault` that it throws, is the reply if one was asked for. */
+type Handler<Body> = (body: Body, text: string, from: string) => unknown;
+
+interface Header {
+  from: string;
+  kind: string;
+  body: unknown;
+  /** Numbers a message that wants a reply. */
+  ask?: number;
+}
+
+export type FaultData = Pick<Fault, "code" | "message" | "status" | "data" | "neededScopes">;
+
+interface Reply {
+  ask: number;
+  value?: unknown;
+  fault?: FaultData;
+}
+
+export function packFault({ code, message, status, data, neededScopes }: Fault): FaultData {
+  return { code, message, status, data, neededScopes };
+}
+
+export function unpackFault({ code, message, status, data, neededScopes }: FaultData): Fault {
+  return Object.assign(new Fault(code, message, status, data), { neededScopes });
+}
+
+export class Mesh {
+  readonly address = randomToken().slice(0, ADDRESS_LENGTH);
+  readonly link: Link;
+  /** Run whenever this replica can hear and be heard again. It may have missed anything before. */
+  readonly onJoined: (() => unknown)[] = [];
+  private readonly host: Host;
+  private readonly channelPrefix: string;
+  private readonly handlers = new Map<string, Handler<never>>();
+  private readonly asked = new Map<number, (reply: Reply) => void>();
+  private lastAsk = 0;
+  private isListening = false;
+
+  constructor(host: Host, link: Link) {
+    this.host = host;
+    this.link = link;
+    // Unlike keys, channels are common to all the databases of one Redis.
+    this.channelPrefix = `${link.prefix}:db${link.commands.options.db ?? 0}:`;
+    host.server.bus.address = `${this.address}-`;
+    this.on<Reply>("reply", (reply) => this.asked.get(reply.ask)?.(reply));
+    link.subscriber.on("message", (_, frame: string) => this.receive(frame));
+    link.subscriber.on("close", () => {
+      this.isListening = false;
+    });
+  }
+
+  /** Resolves when the first attempt to join has succeeded or failed. Later ones follow by themselves. */
+  open(): Promise<unknown> {
+    const { commands, subscriber } = this.link;
+    return new Promise((resolve) => {
+      const join = (): void => {
+        if (commands.status !== "ready" || subscriber.status !== "ready") return;
+        this.join()
+          .catch((error) => this.link.complain(error))
+          .then(resolve);
+      };
+      for (const connection of [commands, subscriber]) connection.on("ready", join).once("close", resolve);
+      if (commands.status === "reconnecting") resolve(undefined);
+      join();
+    });
+  }
+
+  /** The other replica that made this handle, if one did. */
+  holderOf(handle: unknown): string | undefined {
+    const address = typeof handle === "string" ? HANDLE.exec(handle)?.[1] : undefined;
+    return address === this.address ? undefined : address;
+  }
+
+  on<Body>(kind: string, handler: Handler<Body>): void {
+    this.handlers.set(kind, handler);
+  }
+
+  /** To every other replica. */
+  async broadcast(kind: string, body?: unknown, text = ""): Promise<void> {
+    await this.publish("all", { from: this.address, kind, body }, text);
+  }
+
+  /** Resolves to false if that replica is gone. */
+  tell(replica: string, kind: string, body: unknown, text = ""): Promise<boolean> {
+    return this.publish(replica, { from: this.address, kind, body }, text);
+  }
+
+  /** Resolves to the reply, or to undefined if that replica is gone. */
+  async ask<Value>(replica: string, kind: string, body: unknown, text = "", ms = REPLY_MS): Promise<Value | undefined> {
+    if (!this.isListening) throw this.link.unavailable();
+    const ask = ++this.lastAsk;
+    const reply = new Promise<Reply>((resolve) => this.asked.set(ask, resolve));
+    try {
+      if (!(await this.publish(replica, { from: this.address, kind, body, ask }, text))) return undefined;
+      const { value, fault } = await within(ms, reply);
+      if (fault !== undefined) throw unpackFault(fault);
+      return value as Value;
+    } catch (error) {
+      if (!(error instanceof Overdue)) throw error;
+      throw refusal(504, `The replica that holds this call gave ${error.message}. ${MAY_HAVE_ARRIVED}`);
+    } finally {
+      this.asked.delete(ask);
+    }
+  }
+
+  /** Whether this replica waits for another's reply. */
+  get isAsking(): boolean {
+    return this.asked.size > 0;
+  }
+
+  private async join(): Promise<void> {
+    await this.link.subscriber.subscribe(`${this.channelPrefix}all`, this.channelPrefix + this.address);
+    this.isListening = true;
+    await Promise.all(this.onJoined.map((listener) => listener()));
+  }
+
+  private async publish(channel: string, header: Header, text: string): Promise<boolean> {
+    const frame = `${JSON.stringify(header)}\n${text}`;
+    return (await this.link.use((redis) => redis.publish(this.channelPrefix + channel, frame), MAY_HAVE_ARRIVED)) > 0;
+  }
+
+  private receive(frame: string): void {
+    const split = frame.indexOf("\n");
+    const { from, kind, body, ask }: Header = JSON.parse(frame.slice(0, split));
+    if (from === this.address) return;
+    const handle = async (): Promise<unknown> => this.handlers.get(kind)?.(body as never, frame.slice(split + 1), from);
+    handle()
+      .then(
+        (value) => ({ value }),
+        (error) => ({ fault: packFault(faultFor(this.host.server, error)) }),
+      )
+      .then((reply) => ask !== undefined && this.tell(from, "reply", { ask, ...reply }))
+      .catch(ignore);
+  }
+}
+
+/** For a message that nothing waits on. The link has logged why it was not sent. */
+export function ignore(): void {}

@@ -1,0 +1,92 @@
+// The resources that a legacy session has subscribed to. They live in Redis, and in the replica that has its stream.
+
+import type { JsonRecord } from "../execute/call.ts";
+import { MAX_SUBSCRIPTIONS } from "../protocol/limits.ts";
+import { checkSubscription } from "../protocol/methods/changes.ts";
+import type { Host } from "../transports/host.ts";
+import type { Session } from "../transports/http/sessions.ts";
+import type { Mesh } from "./mesh.ts";
+import { afterSessionMethod } from "./session-method.ts";
+
+/** Past this many sessions with subscriptions, those of the one that has been idle longest are dropped. */
+const MAX_SESSIONS = 100_000;
+const KEEP_MS = 30 * 86_400_000;
+
+/** Keys: the session's set, the index of sets. Arguments: the time, the URI. Returns 0 if the set is full. */
+const ADD = `
+if redis.call("SCARD", KEYS[1]) >= ${MAX_SUBSCRIPTIONS} and redis.call("SISMEMBER", KEYS[1], ARGV[2]) == 0 then
+  return 0
+end
+redis.call("SADD", KEYS[1], ARGV[2])
+redis.call("ZADD", KEYS[2], ARGV[1], KEYS[1])
+for _, key in ipairs(KEYS) do redis.call("PEXPIRE", key, ${KEEP_MS}) end
+if redis.call("ZCARD", KEYS[2]) > ${MAX_SESSIONS} then redis.call("DEL", redis.call("ZPOPMIN", KEYS[2])[1]) end
+return 1`;
+
+interface Subscription {
+  session: string;
+  uri: string;
+  isOn: boolean;
+}
+
+export class Subscriptions {
+  private readonly mesh: Mesh;
+  private readonly kept: Map<string, Session>;
+  private readonly index: string;
+
+  constructor(host: Host, mesh: Mesh, kept: Map<string, Session>) {
+    this.mesh = mesh;
+    this.kept = kept;
+    this.index = `${mesh.link.prefix}:subscribers`;
+    afterSessionMethod(host, "resources/subscribe", (session, params) => this.share(session, params, true));
+    afterSessionMethod(host, "resources/unsubscribe", (session, params) => this.share(session, params, false));
+    mesh.on<Subscription>("subscription", (subscription) => this.apply(subscription));
+    mesh.onJoined.push(() => Promise.all([...kept.values()].map((session) => this.load(session))));
+  }
+
+  async load(session: Session): Promise<void> {
+    if (session.endStream === undefined) return;
+    const key = this.keyOf(session.id);
+    const [uris] = await this.mesh.link.use((redis) =>
+      Promise.all([redis.smembers(key), redis.pexpire(key, KEEP_MS), redis.zadd(this.index, "XX", Date.now(), key)]),
+    );
+    session.subscriptions = new Set(uris);
+  }
+
+  forget(id: string): Promise<unknown> {
+    const key = this.keyOf(id);
+    return this.mesh.link.use((redis) => Promise.all([redis.del(key), redis.zrem(this.index, key)]));
+  }
+
+  private async share(session: Session, params: JsonRecord, isOn: boolean): Promise<void> {
+    const uri = params.uri as string;
+    const key = this.keyOf(session.id);
+    // The method has changed the copy here. It stands only once Redis has it.
+    if (session.endStream === undefined) session.subscriptions = undefined;
+    try {
+      const count = await this.mesh.link.use((redis) =>
+        isOn ? redis.eval(ADD, 2, key, this.index, Date.now(), uri) : redis.srem(key, uri),
+      );
+      if (isOn && count === 0) checkSubscription(uri, MAX_SUBSCRIPTIONS + 1);
+      if (count !== 0) await this.mesh.broadcast("subscription", { session: session.id, uri, isOn });
+    } catch (error) {
+      if (isOn) session.subscriptions?.delete(uri);
+      throw error;
+    }
+    await this.load(session);
+  }
+
+  private async apply({ session: id, uri, isOn }: Subscription): Promise<void> {
+    const session = this.kept.get(id);
+    if (session?.endStream === undefined) return;
+    session.subscriptions ??= new Set();
+    if (isOn) session.subscriptions.add(uri);
+    else session.subscriptions.delete(uri);
+    // A load that is under way would put back the older set.
+    await this.load(session);
+  }
+
+  private keyOf(id: string): string {
+    return `${this.mesh.link.prefix}:subscriptions:${id}`;
+  }
+}

@@ -5,8 +5,6 @@ import { readFileSync } from "node:fs";
 const KEPT_STDERR = 4000;
 const STOP_GRACE_MS = 3000;
 const LISTEN_TIMEOUT_MS = 30_000;
-/** The unit of the times in /proc. */
-const MS_PER_TICK = 10;
 
 /** Without what would change a measurement: NODE_EXTRA_CA_CERTS alone adds tens of milliseconds to a start. */
 export const CLEAN_ENV = Object.fromEntries(
@@ -70,10 +68,8 @@ export class ServerProcess {
 
   /** @returns {number} The processor time of the main thread so far. */
   busyMs() {
-    const { pid } = this.child;
-    const fields = readFileSync(`/proc/${pid}/task/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-    const [user, system] = fields.slice(11, 13).map(Number);
-    return (user + system) * MS_PER_TICK;
+    const [nanoseconds] = readFileSync(`/proc/${this.child.pid}/schedstat`, "utf8").split(" ");
+    return Number(nanoseconds) / 1e6;
   }
 
   async stop() {

@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { withConnections } from "../lib/connect.js";
 import { contender, launchesOf } from "../lib/contenders.js";
 import { HttpClient } from "../lib/http-client.js";
 import { checkReply } from "../lib/replies.js";
-import { interleave, median, timed } from "../lib/stats.js";
+import { interleave, median } from "../lib/stats.js";
 import { orderOf, rowsOf, WORKLOADS } from "../lib/workloads.js";
 import { bytes, figure, milliseconds, times } from "../report/format.js";
 import { atMost } from "../report/table.js";
@@ -14,21 +15,23 @@ import { atMost } from "../report/table.js";
  * @property {string} name
  * @property {Transport} transport
  * @property {number} size The smaller of its two sizes.
- * @property {(client: Client, size: number) => Promise<number>} apply Gives the milliseconds that it took.
+ * @property {(client: Client, size: number) => Promise<void>} apply
  */
 
 const FACTOR = 10;
-const CALLS_PER_PAYLOAD = 5;
+const CALLS_PER_PAYLOAD = 3;
 const AT_ONCE = 32;
+/** For the server to finish what follows its last reply, such as closing connections. */
+const SETTLE_MS = 50;
 
 /** @type {Load[]} */
 const LOADS = [
-  { name: "items in, stdio", transport: "stdio", size: 10_000, apply: (client, size) => send(client, orderOf(size)) },
-  { name: "items in, HTTP", transport: "http", size: 10_000, apply: (client, size) => send(client, orderOf(size)) },
-  { name: "rows out, stdio", transport: "stdio", size: 8000, apply: (client, size) => send(client, rowsOf(size)) },
-  { name: "rows out, HTTP", transport: "http", size: 8000, apply: (client, size) => send(client, rowsOf(size)) },
+  { name: "items in, stdio", transport: "stdio", size: 5000, apply: (client, size) => send(client, orderOf(size)) },
+  { name: "items in, HTTP", transport: "http", size: 5000, apply: (client, size) => send(client, orderOf(size)) },
+  { name: "rows out, stdio", transport: "stdio", size: 5000, apply: (client, size) => send(client, rowsOf(size)) },
+  { name: "rows out, HTTP", transport: "http", size: 5000, apply: (client, size) => send(client, rowsOf(size)) },
   { name: "open connections", transport: "http", size: 500, apply: openConnections },
-  { name: "sessions", transport: "http", size: 500, apply: openSessions },
+  { name: "sessions", transport: "http", size: 400, apply: openSessions },
 ];
 
 /**
@@ -41,7 +44,8 @@ export async function run({ quick }) {
   const targets = [];
   for (const load of LOADS) {
     const sizes = [load.size, load.size * FACTOR].map((size) => (quick ? size / 5 : size));
-    const rounds = await interleave(sizes, quick ? 1 : 3, (size) => measure(launch, load, size));
+    // Either size is timed after the same amount of work.
+    const rounds = await interleave(sizes, quick ? 1 : 3, (size) => measure(launch, load, size, sizes[1] / size - 1));
     const ms = rounds.map((samples) => median(samples.map((sample) => sample.ms)));
     const growth = rounds.map((samples) => median(samples.map((sample) => sample.growth)));
     rows.push([
@@ -53,21 +57,29 @@ export async function run({ quick }) {
       atMost(`ten times the ${load.name}: memory`, growth[1] / growth[0], FACTOR, times),
     );
   }
-  return { tables: [{ columns: ["", "Count", "Time", "Peak memory over idle"], rows }], targets };
+  return { tables: [{ columns: ["", "Count", "Processor time", "Peak memory over idle"], rows }], targets };
 }
 
 /**
  * @param {import("../lib/connect.js").Launch} launch
  * @param {Load} load
  * @param {number} size
+ * @param {number} warmUps
  * @returns {Promise<{ ms: number, growth: number }>}
  */
-function measure(launch, { transport, apply }, size) {
+function measure(launch, { transport, apply }, size, warmUps) {
   return withConnections([launch], transport, async ([{ server, client }]) => {
     await smallCall(client);
     const idle = server.memory().resident;
-    const ms = await apply(client, size);
-    return { ms, growth: server.memory().peak - idle };
+    await apply(client, size);
+    const growth = server.memory().peak - idle;
+    // Timed only now, since compiling would weigh most on the smaller size and so hide growth.
+    for (let turn = 0; turn < warmUps; turn++) await apply(client, size);
+    await sleep(SETTLE_MS);
+    const busyBefore = server.busyMs();
+    await apply(client, size);
+    await sleep(SETTLE_MS);
+    return { ms: server.busyMs() - busyBefore, growth };
   });
 }
 
@@ -79,12 +91,9 @@ async function smallCall(client) {
 /**
  * @param {Client} client
  * @param {import("../lib/messages.js").Call} call
- * @returns {Promise<number>}
  */
 async function send(client, call) {
-  const samples = [];
-  for (let turn = 0; turn < CALLS_PER_PAYLOAD; turn++) samples.push(checkReply(await client.call(call), call).ms);
-  return median(samples);
+  for (let turn = 0; turn < CALLS_PER_PAYLOAD; turn++) checkReply(await client.call(call), call);
 }
 
 /**
@@ -93,9 +102,8 @@ async function send(client, call) {
  */
 async function openConnections(client, count) {
   const clients = moreClients(client, count);
-  const ms = await inLanes(count, (_, index) => smallCall(clients[index]));
+  await inLanes(count, (_, index) => smallCall(clients[index]));
   for (const one of clients) one.close();
-  return ms;
 }
 
 /**
@@ -104,12 +112,11 @@ async function openConnections(client, count) {
  */
 async function openSessions(client, count) {
   const clients = moreClients(client, AT_ONCE);
-  const ms = await inLanes(count, async (lane) => {
+  await inLanes(count, async (lane) => {
     await clients[lane].initialize();
     await smallCall(clients[lane]);
   });
   for (const one of clients) one.close();
-  return ms;
 }
 
 /**
@@ -125,12 +132,11 @@ function moreClients(client, length) {
 /**
  * @param {number} count
  * @param {(lane: number, index: number) => Promise<void>} step
- * @returns {Promise<number>} Milliseconds for all steps.
  */
-function inLanes(count, step) {
+async function inLanes(count, step) {
   /** @type {(_: unknown, lane: number) => Promise<void>} */
   const runLane = async (_, lane) => {
     for (let index = lane; index < count; index += AT_ONCE) await step(lane, index);
   };
-  return timed(() => Promise.all(Array.from({ length: AT_ONCE }, runLane)));
+  await Promise.all(Array.from({ length: AT_ONCE }, runLane));
 }

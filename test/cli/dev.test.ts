@@ -4,7 +4,7 @@ import { exchange, rpc } from "../support/http.ts";
 import { ServerProcess } from "../support/process.ts";
 import { connectHttp, connectSse, connectStdio, connectUnix, connectWebSocket } from "../support/transports.ts";
 import { ALL_CAPABILITIES, MODERN } from "../support/wire-client.ts";
-import { BINARY, newProject } from "./project.ts";
+import { devOf, newProject } from "./project.ts";
 
 const LEGACY = "2025-11-25";
 const YES = { action: "accept", content: { confirm: true } };
@@ -42,12 +42,8 @@ const wordFile = (word) => ({ "lib/word.ts": `export const word: string = "${wor
 function devProject(flags = []) {
   const project = newProject({ "tools.ts": TOOLS, ...wordFile("one") });
   const temporary = newProject();
-  // The compiler, unlike a server, does generate code.
-  const launch = {
-    args: ["--no-disallow-code-generation-from-strings", BINARY, "dev", project.path("tools.ts"), ...flags],
-    env: { TMPDIR: temporary.folder },
-  };
-  return { project, temporary, launch: [launch.args[0], { ...launch, args: launch.args.slice(1) }] };
+  const launch = devOf(project.path("tools.ts"), flags, { env: { TMPDIR: temporary.folder } });
+  return { project, temporary, launch };
 }
 
 function isAlive(pid) {

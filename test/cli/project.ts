@@ -77,3 +77,8 @@ export function newProject(files = {}) {
   mkdirSync(folder);
   return new Project(folder).write(files);
 }
+
+/** What to give a test launcher for `nbmcp dev`. The compiler, unlike a server, does generate code. */
+export function devOf(entry, flags, { binary = BINARY, env = {} } = {}) {
+  return ["--no-disallow-code-generation-from-strings", { args: [binary, "dev", entry, ...flags], env }];
+}

@@ -4,8 +4,9 @@ import { Analyzer } from "./analyze/index.ts";
 import { bundle } from "./bundle/index.ts";
 import type { Needs } from "./bundle/user-code.ts";
 import { writeBundle } from "./bundle/write.ts";
-import type { Diagnostic } from "./diagnostics/diagnostic.ts";
+import { BuildError, type Diagnostic } from "./diagnostics/diagnostic.ts";
 import { emit } from "./emit/index.ts";
+import { checkFetchLimits } from "./fetch-limits.ts";
 import type { Model } from "./model.ts";
 import type { BuildOptions } from "./options.ts";
 
@@ -40,6 +41,8 @@ export class Builder {
   /** Throws `BuildError`, and then has replaced nothing. */
   async build(options: BuildOptions): Promise<BuildResult> {
     const { model, rewrittenSources, files, tsconfig } = this.#analyzer.analyze();
+    const unfit = options.target === "fetch" ? checkFetchLimits(model) : [];
+    if (unfit.length > 0) throw new BuildError(unfit);
     const bundled = await bundle({ modules: emit(model, options), rewrittenSources, tsconfig }, options, this.#needs);
     this.#needs = bundled.needs;
     await writeBundle(bundled, options.outfile);

@@ -7,9 +7,7 @@ import { diagnosticsChannel } from "../observe/diagnostics-channel.ts";
 import { createServer } from "../protocol/core.ts";
 import { isRecord } from "../protocol/json.ts";
 import { LIST_KINDS } from "../protocol/methods/changes.ts";
-import type { Server } from "../protocol/server.ts";
-import type { Host, Part } from "../transports/host.ts";
-import { Site } from "../transports/http/site.ts";
+import { createHost, type Host, type Part } from "../transports/host.ts";
 import { guardPrograms } from "../transports/program-guard.ts";
 import { type Settings, usesStdio } from "../transports/settings.ts";
 import { guardStdout } from "../transports/stdout-guard.ts";
@@ -33,7 +31,10 @@ export async function serve(program: Program, parts: Part[]): Promise<void> {
     const configuration = readConfiguration(program, process.env);
     guardProcess(program, settings);
     const { handlers } = await program.load();
-    const host = createHost(createServer(program, handlers, settings, report), settings);
+    let stopping: Promise<never> | undefined;
+    const host = createHost(createServer(program, handlers, settings, report), settings, notice, () => {
+      stopping ??= shutDown(host, 0);
+    });
     for (const part of [rateLimit, diagnosticsChannel, ...parts]) await part(host);
     await runStartHooks(handlers, configuration);
     started = host;
@@ -64,24 +65,6 @@ function guardProcess(program: Program, settings: Settings): void {
     notice("the server could not start: a top-level await or an @onStart function never finished");
     process.exitCode = 1;
   });
-}
-
-function createHost(server: Server, settings: Settings): Host {
-  let isStopping = false;
-  const host: Host = {
-    server,
-    settings,
-    site: new Site(),
-    openers: [],
-    busyChecks: [],
-    closers: [],
-    notice,
-    stop() {
-      if (!isStopping) shutDown(host, 0);
-      isStopping = true;
-    },
-  };
-  return host;
 }
 
 function watchProcess(host: Host): void {

@@ -1,5 +1,5 @@
 import type { Server } from "../protocol/server.ts";
-import type { Site } from "./http/site.ts";
+import { Site } from "./http/site.ts";
 import type { Settings } from "./settings.ts";
 
 /** What a part of a server is given to install itself in. */
@@ -20,3 +20,7 @@ export interface Host {
 }
 
 export type Part = (host: Host) => void | Promise<void>;
+
+export function createHost(server: Server, settings: Settings, notice: Host["notice"], stop: Host["stop"]): Host {
+  return { server, settings, site: new Site(), openers: [], busyChecks: [], closers: [], notice, stop };
+}

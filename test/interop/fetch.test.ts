@@ -1,0 +1,103 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { buildFile, buildSource } from "../support/build.ts";
+import { onCleanUp } from "../support/clean-up.ts";
+import { exchange, rpc } from "../support/http.ts";
+import { connectOfficial, ERAS } from "../support/official.ts";
+import { connectHttp } from "../support/transports.ts";
+import { MODERN } from "../support/wire-client.ts";
+import { installed } from "./programs.ts";
+
+async function freePort() {
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address() as AddressInfo;
+  await once(listener.close(), "close");
+  return port;
+}
+
+type Env = Record<string, string>;
+
+const PLATFORMS = {
+  workerd(folder: string, port: number, env: Env) {
+    const bindings = Object.entries(env).map(([name, text]) => `(name = "${name}", text = "${text}")`);
+    const config = `using Workerd = import "/workerd/workerd.capnp";
+      const config :Workerd.Config = (
+        services = [(name = "main", worker = (
+          modules = [(name = "server.js", esModule = embed "server.js")],
+          compatibilityDate = "2025-01-01",
+          bindings = [${bindings}]))],
+        sockets = [(name = "http", address = "127.0.0.1:${port}", http = (), service = "main")]);`;
+    writeFileSync(join(folder, "config.capnp"), config);
+    return spawn(installed("workerd/bin/workerd"), ["serve", "config.capnp"], { cwd: folder, stdio: "ignore" });
+  },
+  bun(folder: string, port: number, env: Env) {
+    const main = `import server from "./server.js"; export default { ...server, hostname: "127.0.0.1", port: ${port} };`;
+    writeFileSync(join(folder, "main.js"), main);
+    return spawn(installed("bun/bin/bun.exe"), ["main.js"], {
+      cwd: folder,
+      env: { ...env, DO_NOT_TRACK: "1" },
+      stdio: "ignore",
+    });
+  },
+};
+
+const SOURCE = `
+import type { Context } from "nbmcp";
+/** @tool */
+export function rich(bytes: Uint8Array, at: Date) { return { bytes: bytes.reverse(), at }; }
+/** @tool */
+export async function* count(to: number, ctx: Context) {
+  for (let n = 1; n <= to; n++) { await new Promise((resolve) => setTimeout(resolve, 5)); yield n; }
+}
+/** @tool @bfast */
+export function packed() { return new Float64Array([1.5]); }
+/** @tool */
+export function fail(): string { throw new Error("password=hunter2"); }
+`;
+
+describe.each(Object.entries(PLATFORMS))("on %s", (_, launch) => {
+  async function start(file: string, env: Env = {}) {
+    const port = await freePort();
+    const child = launch(dirname(file), port, env);
+    onCleanUp(() => child.kill("SIGKILL"));
+    const origin = `http://127.0.0.1:${port}`;
+    await expect.poll(async () => (await exchange(`${origin}/health`)).body).toBe("ok");
+    return `${origin}/mcp`;
+  }
+
+  test("the weather example answers the official clients", async () => {
+    const url = await start(await buildFile("examples/weather/tools.ts", { target: "fetch" }));
+    for (const era of ERAS) {
+      const client = await connectOfficial(era, url);
+      expect((await client.listTools()).tools.map(({ name }: any) => name)).toEqual(["get_weather"]);
+      const { structuredContent } = await client.callTool({ name: "get_weather", arguments: { city: "Oslo" } });
+      expect(structuredContent).toMatchObject({ city: "Oslo", units: "celsius" });
+    }
+  });
+
+  test.each(["2025-11-25", MODERN])("a token, rich values, streams and cancellation work in %s", async (version) => {
+    const url = await start(await buildSource(SOURCE, { target: "fetch", with: ["jwt"] }), { NBMCP_TOKEN: "s3cret" });
+    expect((await exchange(url, { body: rpc("ping") })).status).toBe(401);
+    const client = await connectHttp(url, { Authorization: "Bearer s3cret" }).greet(version);
+    expect((await client.call("rich", { bytes: "AQID", at: "2026-03-01" })).structuredContent).toEqual({
+      bytes: "AwIB",
+      at: "2026-03-01T00:00:00.000Z",
+    });
+    expect((await client.call("packed")).content[1].resource.mimeType).toBe("application/x-bfast");
+    expect(await client.text("fail")).toMatch(/^Internal error \(reference/);
+    const _meta = { progressToken: 1, "nbmcp/stream": true };
+    await client.call("count", { to: 3 }, _meta);
+    expect(client.notifications("notifications/progress").map((each) => each._meta["nbmcp/chunk"])).toEqual([1, 2, 3]);
+    const begun = client.next();
+    const { id } = client.begin("tools/call", { name: "count", arguments: { to: 1e6 }, _meta });
+    await begun;
+    await client.cancel(id);
+    expect((await client.call("count", { to: 2 })).structuredContent).toEqual({ result: [1, 2] });
+    expect(client.received.filter(({ error }) => error)).toEqual([]);
+  });
+});

@@ -1,0 +1,119 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { buildFixture, newLabel, traced, untilTraced } from "../protocol/fixture.ts";
+import { scratchFolder } from "../support/build.ts";
+import { exchange, open, rpc } from "../support/http.ts";
+import { ServerProcess } from "../support/process.ts";
+import { connectHttp, connectSse, connectStdio, connectUnix, connectWebSocket } from "../support/transports.ts";
+import { ALL_CAPABILITIES, MODERN, type WireClient } from "../support/wire-client.ts";
+
+const MEGABYTE = 1_000_000;
+const STREAM = { progressToken: 1, "nbmcp/stream": true };
+
+let file: string;
+let origin: string;
+let path: string;
+let observer: WireClient;
+beforeAll(async () => {
+  file = await buildFixture();
+  path = `${scratchFolder()}/mcp.sock`;
+  const server = new ServerProcess(file, { args: ["--unix", path, "--http", "0"] });
+  [, origin] = await server.waitForStderr(/listening on (http:\S+)\/mcp/);
+  observer = connectHttp(origin);
+});
+
+/** How many entries a label has once their number stops growing. */
+async function settledCount(label: string) {
+  let [before, now] = [-1, 0];
+  while (now === 0 || now !== before) {
+    await observer.call("sleep", { ms: 100 });
+    [before, now] = [now, (await traced(observer, label)).length];
+  }
+  return now;
+}
+
+const CONNECTIONS = {
+  unix: async () => {
+    const client = await connectUnix(path);
+    return { client, reader: client.socket };
+  },
+  ws: async () => {
+    const client = await connectWebSocket(origin);
+    return { client, reader: client.socket };
+  },
+  sse: async () => {
+    const client = await connectSse(origin);
+    return { client, reader: client.response };
+  },
+};
+
+describe.each(Object.entries(CONNECTIONS))("on %s", (_, connect) => {
+  test("calls past 1,024 wait, while cancellations still get through", async () => {
+    const { client } = await connect();
+    const label = newLabel();
+    const hang = (id: string) => rpc("tools/call", { name: "hang", arguments: { label } }, id);
+    client.link.send(JSON.stringify(Array.from({ length: 1000 }, (_, index) => hang(`in batch ${index}`))));
+    for (let index = 0; index < 30; index++) await client.send(hang(`single ${index}`));
+    expect(await settledCount(label)).toBe(1024);
+
+    const withdrawn = client.next(({ id }) => id === "single 24");
+    await client.send({ method: "$/cancelRequest", params: { id: "single 24" } });
+    expect((await withdrawn).error.code).toBe(-32800);
+    await client.cancel("single 0");
+    await expect.poll(async () => (await traced(observer, label)).slice(1024)).toEqual(["AbortError", "began"]);
+    client.close();
+  });
+
+  test("a client that does not read stops its own calls from starting, and loses none", async () => {
+    const { client, reader } = await connect();
+    const label = newLabel();
+    reader.pause();
+    const texts = Array.from({ length: 40 }, () => client.text("big", { length: MEGABYTE, label }));
+    expect(await settledCount(label)).toBeLessThan(25);
+    reader.resume();
+    expect((await Promise.all(texts)).map(({ length }) => length)).toEqual(Array(40).fill(MEGABYTE));
+  });
+
+  test("a generator waits for its reader, and ends when the reader goes", async () => {
+    const { client, reader } = await connect();
+    const label = newLabel();
+    reader.pause();
+    client.begin("tools/call", { name: "endless", arguments: { label, size: MEGABYTE }, _meta: STREAM });
+    expect(await settledCount(label)).toBeLessThan(25);
+    client.close();
+    await untilTraced(observer, label, "finally");
+  });
+});
+
+test("over HTTP, a generator waits for its reader, and ends when the reader goes", async () => {
+  const label = newLabel();
+  const response = await open(origin, {
+    body: rpc("tools/call", { name: "endless", arguments: { label, size: MEGABYTE }, _meta: STREAM }),
+  });
+  const waitingAt = await settledCount(label);
+  expect(waitingAt).toBeLessThan(25);
+  response.resume();
+  await expect.poll(async () => (await traced(observer, label)).length).toBeGreaterThan(waitingAt + 20);
+  response.destroy();
+  await untilTraced(observer, label, "finally");
+});
+
+test("on stdio, more questions than calls in flight are all answered", async () => {
+  const client = await connectStdio(file).greet("2025-11-25", ALL_CAPABILITIES);
+  client.answer = () => ({ action: "accept", content: { confirm: true } });
+  const answers = await Promise.all(Array.from({ length: 1500 }, () => client.text("erase", { files: ["a"] })));
+  expect(new Set(answers)).toEqual(new Set(["true"]));
+});
+
+test("open streams are refused past 10,000, on every route", async () => {
+  const client = await (await connectUnix(path)).greet(MODERN);
+  await expect.poll(async () => (await exchange(`${origin}/metrics`)).body).toMatch(/open_streams [012]\n/);
+  const _meta = { "io.modelcontextprotocol/protocolVersion": MODERN, "io.modelcontextprotocol/clientCapabilities": {} };
+  for (let id = 0; id <= 10_000; id++)
+    client.send(rpc("subscriptions/listen", { notifications: {}, _meta }, `listen ${id}`));
+  expect((await client.find(({ error }) => error)).error.message).toMatch(/limit of 10000 open streams/);
+  expect((await exchange(`${origin}/sse`)).status).toBe(503);
+  expect((await exchange(`${origin}/events`)).status).toBe(503);
+  await expect(connectWebSocket(origin)).rejects.toThrow("503");
+  client.close();
+  await expect.poll(async () => (await open(`${origin}/sse`)).statusCode).toBe(200);
+});

@@ -31,9 +31,10 @@ export async function serve(program: Program, parts: Part[]): Promise<void> {
     const configuration = readConfiguration(program, process.env);
     guardProcess(program, settings);
     const { handlers } = await program.load();
-    let stopping: Promise<never> | undefined;
+    let isStopping = false;
     const host = createHost(createServer(program, handlers, settings, report), settings, notice, () => {
-      stopping ??= shutDown(host, 0);
+      if (!isStopping) shutDown(host, 0);
+      isStopping = true;
     });
     for (const part of [rateLimit, diagnosticsChannel, ...parts]) await part(host);
     await runStartHooks(handlers, configuration);

@@ -22,13 +22,15 @@ export function readFrames<Message>(receive: (message: Message) => void): (piece
     length += piece.length;
     if (length < needed) return;
     let rest = pieces.length === 1 ? piece : Buffer.concat(pieces, length);
+    const bodies: Buffer[] = [];
     for (;;) {
       needed = HEADER_BYTES + (rest.length < HEADER_BYTES ? 0 : rest.readUInt32LE());
       if (rest.length < needed) break;
-      receive(deserialize(rest.subarray(HEADER_BYTES, needed)));
+      bodies.push(rest.subarray(HEADER_BYTES, needed));
       rest = rest.subarray(needed);
     }
     pieces = rest.length > 0 ? [rest] : [];
     length = rest.length;
+    for (const body of bodies) receive(deserialize(body));
   };
 }

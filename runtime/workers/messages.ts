@@ -1,5 +1,6 @@
 // What a server and a worker say to each other. Each direction is one ordered channel.
 
+import type { MessagePort } from "node:worker_threads";
 import type { ClientCapability, LogLevel } from "../api/context.ts";
 import type { CallKind } from "../api/hooks.ts";
 import type { Change, Question } from "../execute/call.ts";
@@ -70,9 +71,11 @@ export const OUTBOUND_PIPE = 4;
 
 /** What a thread is started with. */
 export interface ThreadData {
-  port: import("node:worker_threads").MessagePort;
+  port: MessagePort;
   /** One number: the weight of the messages that the server has yet to take. */
   backlog: Int32Array;
+  /** Given as a thread's `env`, it would make Node refuse the options in NODE_OPTIONS that are for a whole process. */
+  environment: NodeJS.ProcessEnv;
 }
 
 /** Differs between two builds that offer different things. */

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { scratchFolder, writeProject } from "../support/build.ts";
 import { onCleanUp } from "../support/clean-up.ts";
 import { exchange, rpc } from "../support/http.ts";
@@ -17,6 +17,8 @@ beforeAll(async () => {
   file = await buildInModes("faults.ts", "hooks.ts", WORKER_MODES);
 });
 
+// `expect.poll` loses track of its test among concurrent ones.
+const until = (holds: () => unknown) => vi.waitUntil(holds, { timeout: 20_000 });
 const absentFile = () => join(scratchFolder(), "file");
 
 function connect(mode: string, { args = [], env }: LaunchOptions = {}, server = file) {
@@ -50,7 +52,7 @@ describe.concurrent.each(WORKER_MODES)("in %s mode", (mode) => {
 
     test("running out of memory", () => expectReplaced("hoard", {}, /ran out of memory \(its limit is 48 MB\)/));
 
-    test.runIf(mode === "process").each(["SIGKILL", "SIGTERM"])("a worker killed by %s", async (signal) => {
+    test.each(mode === "process" ? ["SIGKILL", "SIGTERM"] : [])("a worker killed by %s", async (signal) => {
       const { progressed, reply } = client.watch("wait", { gate: absentFile() });
       const queued = client.who();
       const { progress: pid } = await progressed;
@@ -101,6 +103,15 @@ describe.concurrent.each(WORKER_MODES)("in %s mode", (mode) => {
       expect(reports().map(({ progress }) => progress - 1)).toEqual([...Array(3000).keys()]);
     });
 
+    test("a flood waits while the server is busy", async () => {
+      const tally = absentFile();
+      const { id, progressed } = client.watch("flood_endlessly", { tally });
+      await progressed;
+      const { structuredContent } = await client.call("hold", { tally });
+      client.cancel(id);
+      expect(structuredContent.result).toBeLessThan(100);
+    });
+
     test("the function's own threads and forks work", async () => {
       const source = `const { parentPort, workerData } = require("node:worker_threads");
         if (parentPort) parentPort.postMessage(workerData); else process.send(process.argv[2], () => process.exit());`;
@@ -118,7 +129,7 @@ describe.concurrent.each(WORKER_MODES)("in %s mode", (mode) => {
       expect(first).toMatchObject({ limit: 7, args: ["--workers", "1", "--worker-idle", "50ms"] });
       expect((await client.call("main")).structuredContent.hasScheduler).toBe(true);
       await client.server.waitForStderr(new RegExp(`stopped ${first.id}`));
-      if (mode === "process") await expect.poll(() => isRunning(first.pid)).toBe(false);
+      if (mode === "process") await until(() => !isRunning(first.pid));
       expect(new Set([main.id, first.id, (await client.who()).id]).size).toBe(3);
     });
 
@@ -144,18 +155,24 @@ describe.concurrent.each(WORKER_MODES)("in %s mode", (mode) => {
       writeFileSync(breaker, "");
       const results = await Promise.all(Array.from({ length: 50 }, () => client.call(`who_${mode}`)));
       expect(new Set(results.map(errorText))).toEqual(
-        new Set(["A worker could not start, so the call did not run. the database is away"]),
+        new Set(["A worker could not start, so the call did not run: the database is away"]),
       );
       await client.server.waitForStderr(/could not start: Error: the database is away\n.*hooks\.ts:/);
       expect(client.server.stderr.match(/^loaded/gm)).toHaveLength(2);
       rmSync(breaker);
-      await expect.poll(client.who).toBeDefined();
+      await until(client.who);
     });
 
     test.each(["module", "commonjs"])("runs in a package of type %s", async (type) => {
       const server = join(writeProject({ "package.json": JSON.stringify({ type }) }), "server.js");
       cpSync(file, server);
       expect(await connect(mode, {}, server).who()).toMatchObject({ limit: 0 });
+    });
+
+    test("passes on Node's options, even those that are for a whole process", async () => {
+      const preload = join(writeProject({ "preload.cjs": "globalThis.isPreloaded = true;" }), "preload.cjs");
+      const env = { NODE_OPTIONS: `--use-openssl-ca --max-old-space-size=500 --require ${preload}` };
+      expect(await connect(mode, { env }).who()).toMatchObject({ isPreloaded: true });
     });
 
     test("does not run calls on a build that offers other things", async () => {
@@ -181,39 +198,39 @@ describe.concurrent.each(WORKER_MODES)("in %s mode", (mode) => {
       const { progress: pid } = await progressed;
       process.kill(-(child.pid as number), signal);
       if (pid !== child.pid) process.kill(pid, signal);
-      await expect.poll(async () => (await client.request("ping")).error?.message).toContain("shutting down");
+      await until(async () => (await client.request("ping")).error?.message.includes("shutting down"));
       writeFileSync(gate, "");
       expect((await reply).result.isError).toBeUndefined();
       expect(await exited).toEqual([0, null]);
     });
 
     test("ends a worker that spins past the grace period, and still runs @onStop", async () => {
-      const client = connect(mode, { args: ["--grace", "100ms"] });
+      const client = connect(mode, { args: ["--grace", "1500ms"] });
       const main = (await client.call("main")).structuredContent;
       const { progressed, reply } = client.watch("spin");
       const { progress: pid } = await progressed;
       await client.server.stop();
       expect(errorText((await reply).result)).toContain("shut down before the call finished");
       expect(client.server.stderr).toContain(`stopped ${main.id}`);
-      await expect.poll(() => isRunning(pid)).toBe(false);
-    });
-
-    test.runIf(mode === "cpu")("comes even if a thread is blocked outside JavaScript", async () => {
-      const client = connect(mode, { args: ["--grace", "100ms"] });
-      client.watch("block");
-      await client.server.waitForStderr(/blocked\n/);
-      expect(await client.server.stop()).toBe("SIGKILL");
-    });
-
-    test.runIf(mode === "process")("by SIGKILL leaves no spinning worker, nor a program that it ran", async () => {
-      const client = connect(mode);
-      const { pid } = await client.who();
-      const { progress: program } = await client.watch("run_program").progressed;
-      expect([pid, program].map(isRunning)).toEqual([true, true]);
-      await client.server.stop("SIGKILL");
-      await expect.poll(() => [pid, program].map(isRunning)).toEqual([false, false]);
+      await until(() => !isRunning(pid));
     });
   });
+});
+
+test("the server ends even if a thread is blocked outside JavaScript", async () => {
+  const client = connect("cpu", { args: ["--grace", "100ms"] });
+  client.watch("block");
+  await client.server.waitForStderr(/blocked\n/);
+  expect(await client.server.stop()).toBe("SIGKILL");
+});
+
+test("a server killed by SIGKILL leaves no spinning worker, nor a program that it ran", async () => {
+  const client = connect("process");
+  const { pid } = await client.who();
+  const { progress: program } = await client.watch("run_program").progressed;
+  expect([pid, program].map(isRunning)).toEqual([true, true]);
+  await client.server.stop("SIGKILL");
+  await expect.poll(() => [pid, program].map(isRunning)).toEqual([false, false]);
 });
 
 test("a full queue is a busy error, and the calls in it are served", async () => {

@@ -39,7 +39,9 @@ export class Member implements Runner {
   private link: Link | undefined;
   private state: "starting" | "serving" | "retired" | "lost" = "starting";
   private dispatch: Dispatch | undefined;
+  /** For the start, or for a call that was told to stop. */
   private deadline: NodeJS.Timeout | undefined;
+  private exitDeadline: NodeJS.Timeout | undefined;
 
   constructor(pool: Membership) {
     const { settings } = pool.host;
@@ -65,7 +67,7 @@ export class Member implements Runner {
   }
 
   expectEnd(): void {
-    if (this.state === "serving") this.killAfter(STOP_MS, "was ended, as its call did not stop");
+    this.killAfter(STOP_MS, "was ended, as its call did not stop");
   }
 
   /** Has the worker run its `@onStop` hooks and exit, after the call that it is running. */
@@ -73,7 +75,8 @@ export class Member implements Runner {
     if (this.state === "lost") return;
     if (this.state !== "retired") this.send({ type: "stop" });
     this.state = "retired";
-    this.killAfter(limitMs, "did not stop in time");
+    clearTimeout(this.exitDeadline);
+    this.exitDeadline = setTimeout(() => this.lose("did not stop in time"), limitMs);
     this.pool.left(this);
   }
 
@@ -91,7 +94,7 @@ export class Member implements Runner {
     else if (message.type === "started") this.open();
     else if (message.type !== "returned" && message.type !== "threw") this.dispatch?.receive(message);
     else if (this.dispatch) {
-      if (this.state === "serving") clearTimeout(this.deadline);
+      clearTimeout(this.deadline);
       this.dispatch.end();
       this.dispatch = undefined;
       this.seat.finish(message, this.state === "serving" && this.pool.isOverfull);
@@ -111,7 +114,6 @@ export class Member implements Runner {
   }
 
   private killAfter(delayMs: number, cause: string): void {
-    clearTimeout(this.deadline);
     this.deadline = setTimeout(() => this.lose(cause), delayMs);
   }
 
@@ -122,6 +124,7 @@ export class Member implements Runner {
     this.state = "lost";
     this.dispatch = undefined;
     clearTimeout(this.deadline);
+    clearTimeout(this.exitDeadline);
     link?.kill();
     dispatch?.end();
     const error = new Interrupted(`The worker ${cause}.`);

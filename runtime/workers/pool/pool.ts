@@ -122,8 +122,8 @@ export class Pool implements Membership {
     if (this.refusal) return;
     server.report("a worker could not start", error);
     const mayTell = settings.http === undefined || settings.exposeErrors;
-    const cause = mayTell ? messageOf(error) : "The server's log has the details.";
-    this.refusal = new ToolError(`A worker could not start, so the call did not run. ${cause}`);
+    const cause = mayTell ? `: ${messageOf(error)}` : ". The server's log has the details.";
+    this.refusal = new ToolError(`A worker could not start, so the call did not run${cause}`);
     this.pauseTimer = setTimeout(() => {
       this.refusal = undefined;
       this.refit();

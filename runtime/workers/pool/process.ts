@@ -10,6 +10,9 @@ const LAST_OUTPUT_MS = 250;
 const FLOOD_BYTES = 8192;
 /** Flags that would have every worker fight over the server's debugging port. */
 const DEBUGGER_FLAG = /^--(?:inspect|debug)/;
+/** What V8 says as it aborts. */
+const HEAP_FAILURE = /out of memory|Fatal JavaScript invalid size/;
+const ABORT_EXIT_CODE = 134;
 
 export const launchProcess: Launch = (settings, listener) => {
   const { spawn } = process.getBuiltinModule("node:child_process");
@@ -43,7 +46,7 @@ export const launchProcess: Launch = (settings, listener) => {
   let isOutOfMemory = false;
   child.stdout?.on("data", (bytes: Buffer) => print(1, bytes));
   child.stderr?.on("data", (bytes: Buffer) => {
-    isOutOfMemory ||= bytes.includes("out of memory");
+    isOutOfMemory ||= HEAP_FAILURE.test(bytes.toString());
     print(2, bytes);
   });
 
@@ -62,7 +65,8 @@ export const launchProcess: Launch = (settings, listener) => {
       clearTimeout(timer);
       toChild.destroy();
       fromChild.destroy();
-      if (isOutOfMemory && code !== 0) listener.ended(outOfMemory(settings));
+      const hasAborted = signal === "SIGABRT" || signal === "SIGTRAP" || code === ABORT_EXIT_CODE;
+      if (isOutOfMemory && hasAborted) listener.ended(outOfMemory(settings));
       else listener.ended(signal ? `was killed by ${signal}` : `exited with code ${code}`);
     };
     const timer = setTimeout(end, LAST_OUTPUT_MS);

@@ -10,15 +10,14 @@ export const launchThread: Launch = (settings, listener) => {
   const backlog = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   const thread = new Worker(import.meta.filename, {
     argv: [ROLE_ARGUMENT.thread, ...launch.args],
-    env: launch.environment,
-    workerData: { port: port2, backlog } satisfies ThreadData,
+    workerData: { port: port2, backlog, environment: launch.environment } satisfies ThreadData,
     transferList: [port2],
     resourceLimits: { maxOldGenerationSizeMb: settings.workerMemory },
   });
 
   const take = ([message, weight]: [FromWorker, number]): void => {
-    listener.receive(message);
     if (Atomics.sub(backlog, 0, weight) === weight) Atomics.notify(backlog, 0);
+    listener.receive(message);
   };
   let cause: string | undefined;
   port.on("message", take);

@@ -21,7 +21,9 @@ export const MESSAGE_WEIGHT = 256;
 const MAX_BACKLOG = 64 * 1024;
 
 export function threadUplink(): Uplink {
-  const { port, backlog } = threads.workerData as ThreadData;
+  const { port, backlog, environment } = threads.workerData as ThreadData;
+  for (const name of Object.keys(process.env)) delete process.env[name];
+  Object.assign(process.env, environment);
   return {
     port,
     send(message, size = 0) {

@@ -3,6 +3,7 @@
 import { readFile } from "node:fs/promises";
 import type { Plugin } from "esbuild";
 import { type AssetReference, findAssetReferences } from "./asset-references.ts";
+import { withPlainRequires } from "./created-requires.ts";
 
 /** What the user's code does that costs the server something, and so is provided for only when it occurs. */
 export interface Needs {
@@ -24,7 +25,7 @@ export function userCode(rewrittenSources: Map<string, string>, findings: Findin
     setup(build) {
       build.onLoad({ filter: /\.[cm]?[jt]sx?$/, namespace: "file" }, async ({ path }) => {
         const source = rewrittenSources.get(path) ?? (await readFile(path, "utf8"));
-        const { contents, references } = findAssetReferences(path, source);
+        const { contents, references } = findAssetReferences(path, withPlainRequires(source));
         findings.references.push(...references);
         findings.startsPrograms ||= source.includes("child_process");
         findings.readsNames ||= READS_NAME.test(source);

@@ -11,6 +11,14 @@ const PACKAGES = {
     console.log("common loads");
     const members = { [["hid", "den"].join("")]: require("path").basename("/a/common") };
     module.exports = members;`,
+  "node_modules/compiled/index.js": 'exports.__esModule = true; exports.default = "compiled";',
+  "src/node-rules.mts": 'import whole from "compiled"; export const viaNodeRules = (whole as any).default;',
+  "src/data.json": '"json"',
+  "src/requires.mjs": `
+    import { createRequire } from "node:module";
+    const require = createRequire(import.meta.url);
+    const $load = createRequire(import.meta.url);
+    export const required = [require("./data.json"), $load('common').hidden, createRequire(import.meta.url)("common").hidden];`,
   "node_modules/modern/package.json": { name: "modern", type: "module", exports: { import: "./index.js" } },
   "node_modules/modern/index.js": `
     import { basename } from "node:path";
@@ -24,6 +32,9 @@ const TOOLS = `
   import { decode, encode } from "nbmcp/bfast";
   import common, { hidden } from "common";
   import fallback, { name } from "modern";
+  import compiled from "compiled";
+  import { viaNodeRules } from "@/node-rules.mts";
+  import { required } from "@/requires.mjs";
   import { Settings, marks } from "@/settings";
 
   const awaited = await Promise.resolve("awaited");
@@ -33,6 +44,8 @@ const TOOLS = `
   export async function facts(): Promise<any> {
     return {
       awaited,
+      defaults: [compiled, viaNodeRules],
+      required,
       packages: [hidden, common.hidden, name, fallback, (await import("modern")).name],
       places: [fileURLToPath(import.meta.url), import.meta.filename, __filename],
       folders: [import.meta.dirname, __dirname],
@@ -72,6 +85,8 @@ const FILES = {
 function factsFor(server, folder) {
   return {
     awaited: "awaited",
+    defaults: ["compiled", "compiled"],
+    required: ["json", "common", "common"],
     packages: ["common", "common", "modern", "the default", "modern"],
     places: [server, server, server],
     folders: [folder, folder],
@@ -126,7 +141,7 @@ describe("a server with its packages bundled", () => {
 describe("external packages", () => {
   const project = newProject(FILES);
   const server = project.path("dist/server.js");
-  beforeAll(() => buildProject(project, { external: ["common", "mod*"] }));
+  beforeAll(() => buildProject(project, { external: ["common", "compiled", "mod*"] }));
 
   test("load at run time in either format, with stdout guarded", async () => {
     expect(project.read("dist/server.js")).not.toMatch(/common loads|the default/);

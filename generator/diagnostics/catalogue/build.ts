@@ -71,7 +71,7 @@ export const nativePackage = (name: string): Problem => ({
 export const nativeFile = (specifier: string): Problem => ({
   code: "NB512",
   message: `"${specifier}" is a native addon, which cannot go into one JavaScript file`,
-  fix: "copy it with --asset, and load it with createRequire(import.meta.url)",
+  fix: 'copy it with --asset, and require it by its path beside the server: join(__dirname, "addon.node")',
 });
 
 export const builtinOffNode = (specifier: string): Problem => ({

@@ -79,14 +79,22 @@ export class Interviewer {
   }
 
   async #read(prompt: string): Promise<string> {
-    // The terminal edits the line itself, and Ctrl-C keeps its meaning.
-    this.#reader ??= createInterface({ input: process.stdin, terminal: false });
+    const { stdin: input, stderr: output } = process;
+    const terminal = input.isTTY === true && output.isTTY === true;
+    this.#reader ??= createInterface({ input, output, terminal }).on("SIGINT", () =>
+      process.kill(process.pid, "SIGINT"),
+    );
     this.#lines ??= this.#reader[Symbol.asyncIterator]();
-    process.stderr.write(prompt);
+    if (terminal) {
+      this.#reader.setPrompt(prompt);
+      this.#reader.prompt();
+    } else output.write(prompt);
     const { value, done } = await this.#lines.next();
-    if (done || !process.stdin.isTTY) note("");
-    if (done) throw new EndOfInput();
-    return value;
+    if (done || !input.isTTY) note("");
+    if (!done) return value;
+    // At a terminal, Ctrl-D cancels just this question.
+    if (terminal) this.#reader = this.#lines = undefined;
+    throw new EndOfInput();
   }
 }
 

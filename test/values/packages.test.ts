@@ -115,6 +115,13 @@ test.each(Object.entries(VALUES))("a tool typed with %s returns a real value unc
   }
 });
 
+test("a huge argument is cut without hiding the insides of a small one", () => {
+  const { issue, pull } = server.tools.octokit.inputSchema.properties;
+  expect(issue.properties.labels.items.anyOf[1].properties).toHaveProperty("color");
+  expect(pull.properties.base.description).toContain("An object with the keys label, ref");
+  expect(server.tools.mdast.inputSchema.properties.root.properties.children.items.description).toContain('"heading"');
+});
+
 test("a parser's own tree is cut to the keys that its type declares", async () => {
   expect(await server.gives("parse_script", { source: PROGRAM })).toEqual(syntaxTree(PROGRAM));
 });

@@ -1,6 +1,7 @@
 // The JSON Schema 2020-12 that says all that a type says.
 
 import type { Json, JsonObject, ObjectShape, Shape, Types } from "../../model.ts";
+import { embedded, withRefsRebased } from "./embedded.ts";
 import { type Direction, literalsOf, membersOf, oneOf, ownNotes, present, resolve, type ShapeOf } from "./shapes.ts";
 import { BIGINT_PATTERN, lengthBounds, mayBeAbsent, wireShape } from "./wire.ts";
 
@@ -20,14 +21,16 @@ export function exactSchema(shape: Shape, types: Types, direction: Direction): J
   const definitions: [string, Json][] = [];
   // The map grows while it is read, as definitions refer to further ones.
   for (const [name, key] of scope.keys) definitions.push([key, schemaOf(types[name] as Shape, scope)]);
-  return definitions.length > 0 ? { ...root, $defs: Object.fromEntries(definitions) } : root;
+  return withRefsRebased(definitions.length > 0 ? { ...root, $defs: Object.fromEntries(definitions) } : root);
 }
 
 /** `mirrored`: reached from the root through `properties` alone, the only place for `x-mcp-header`. */
 function schemaOf(shape: Shape, scope: Scope, mirrored = false): JsonObject {
   const notes = ownNotes(shape) as JsonObject;
   const wire = wireShape(shape, scope.types, scope.direction);
-  return wire.kind === "raw" ? { ...notes, ...wire.schema } : { ...keywordsOf(wire, scope, mirrored), ...notes };
+  return wire.kind === "raw"
+    ? { ...notes, ...embedded(wire.schema) }
+    : { ...keywordsOf(wire, scope, mirrored), ...notes };
 }
 
 function keywordsOf(shape: Shape, scope: Scope, mirrored: boolean): JsonObject {

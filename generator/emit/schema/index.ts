@@ -2,6 +2,7 @@
 
 import type { JsonObject, ObjectShape, Shape, ToolResult, Types } from "../../model.ts";
 import { budgetedSchema } from "./budget.ts";
+import { withRefsRebased } from "./embedded.ts";
 import { exactSchema } from "./exact.ts";
 import { membersOf, oneOf, resolve } from "./shapes.ts";
 import { mayBeAbsent, wireShape } from "./wire.ts";
@@ -14,7 +15,7 @@ export type SchemaMode = "plain" | "exact";
 
 export function advertisedInput(shape: Shape, types: Types, mode: SchemaMode): JsonObject {
   if (shape.kind === "raw") return shape.schema;
-  return mode === "exact" ? exactSchema(shape, types, "input") : budgetedSchema(shape, types, "input");
+  return mode === "exact" ? exactSchema(shape, types, "input") : withRefsRebased(budgetedSchema(shape, types, "input"));
 }
 
 /** A tool's `outputSchema`, where its result is structured and of a known type. */

@@ -1,9 +1,10 @@
 // One attempt at a schema that every host accepts: all inline, and cut at a given depth.
 
 import type { Json, JsonObject, Notes, ObjectShape, Shape, Types } from "../../model.ts";
-import { describePositions } from "./describe.ts";
+import { describePositions, describeValues } from "./describe.ts";
+import { embedded } from "./embedded.ts";
 import { asSentence, type Plain, plain, plainLiterals, plainScalar } from "./plain-scalars.ts";
-import { childrenOf, type Direction, membersOf, notesOf, oneOf, resolve, type ShapeOf } from "./shapes.ts";
+import { childrenOf, type Direction, literalsOf, membersOf, notesOf, oneOf, resolve, type ShapeOf } from "./shapes.ts";
 import { lengthBounds, mayBeAbsent, wireShape } from "./wire.ts";
 
 export { oneOf };
@@ -48,7 +49,7 @@ function schemaOf(shape: Shape, attempt: Attempt, at: Position): JsonObject {
   const target = resolve(shape, attempt.types);
   const shown = attempt.documented || at.within.length <= 1 ? notes : {};
   if (target.kind === "raw" && attempt.direction === "input")
-    return { ...annotate(plain({}), shown), ...target.schema };
+    return { ...annotate(plain({}), shown), ...embedded(target.schema) };
   return annotate(plainOf(target, attempt, at), shown);
 }
 
@@ -77,7 +78,9 @@ function plainOf(target: Shape, attempt: Attempt, at: Position): Plain {
     case "union":
       return plainUnion(shape, attempt, at);
     case "object":
-      return isCut(target, attempt, at) ? describedObject([shape]) : plainObject(shape, attempt, inside);
+      return hasInsides(shape, attempt.types) && isCut(target, attempt, at)
+        ? describedObject([shape], attempt.types)
+        : plainObject(shape, attempt, inside);
     case "array":
     case "tuple": {
       const holdsLists = childrenOf(shape).some((item) => !isFlat(item, attempt.types));
@@ -96,6 +99,11 @@ function isFlat(shape: Shape, types: Types): boolean {
   });
 }
 
+/** A record of scalars is as short written out as described. */
+function hasInsides({ properties, indexes }: ObjectShape, types: Types): boolean {
+  return properties.length > 0 || indexes.some(({ value }) => childrenOf(resolve(value, types)).length > 0);
+}
+
 function isCut(target: Shape, attempt: Attempt, at: Position): boolean {
   const repeats = at.within.filter((outer) => outer === target).length;
   attempt.unrolled ||= repeats > 0;
@@ -105,13 +113,18 @@ function isCut(target: Shape, attempt: Attempt, at: Position): boolean {
   return tooDeep;
 }
 
-/** Stands for objects that are cut off, by the keys that they all have. */
-function describedObject(objects: ObjectShape[]): Plain {
+/** Stands for objects that are cut off, by the keys that they all have, and the values of one that tells them apart. */
+function describedObject(objects: ObjectShape[], types: Types): Plain {
   const [first = [], ...others] = objects.map((object) => object.properties.map((property) => property.name));
   const keys = first.filter((key) => others.every((names) => names.includes(key)));
   const more = keys.length > MOST_KEYS_LISTED || others.length > 0 ? " and more" : "";
   const listed = keys.length > 0 ? ` with the keys ${keys.slice(0, MOST_KEYS_LISTED).join(", ")}${more}` : "";
-  return plain({ type: "object" }, `An object${listed}.`);
+  const [tagged] = keys.flatMap((key) => {
+    const shapes = objects.flatMap((object) => object.properties.find(({ name }) => name === key)?.shape ?? []);
+    const values = others.length > 0 && literalsOf(oneOf(shapes), types);
+    return values ? `Its ${key} is ${describeValues(values)}.` : [];
+  });
+  return plain({ type: "object" }, listed !== "" && `An object${listed}.`, tagged);
 }
 
 function plainObject(shape: ObjectShape, attempt: Attempt, at: Position): Plain {
@@ -161,7 +174,8 @@ function plainUnion(shape: Shape, attempt: Attempt, at: Position): Plain {
     return target?.kind === "literal" ? [{ ...target, ...notesOf(member, types) }] : [];
   });
   const cutObjects = targets.filter(
-    (target): target is ObjectShape => target.kind === "object" && isCut(target, attempt, at),
+    (target): target is ObjectShape =>
+      target.kind === "object" && hasInsides(target, types) && isCut(target, attempt, at),
   );
   const overlapping = at.overlapping || targets.filter((target) => childrenOf(target).length > 0).length > 1;
   const groups = new Map<string, Plain>();
@@ -172,7 +186,7 @@ function plainUnion(shape: Shape, attempt: Attempt, at: Position): Plain {
       const type = typeof target.value;
       add(type, () => plainLiterals(literals.filter((literal) => typeof literal.value === type)));
     } else if (target.kind === "object" && cutObjects.includes(target)) {
-      add("object", () => describedObject(cutObjects));
+      add("object", () => describedObject(cutObjects, types));
     } else {
       const schema = schemaOf(member, attempt, { ...at, mirrored: false, overlapping });
       add(JSON.stringify(schema), () => plain(schema));

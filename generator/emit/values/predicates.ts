@@ -3,11 +3,9 @@
 import type { ObjectShape, Shape } from "../../model.ts";
 import { childrenOf, membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { lengthBounds, mayBeAbsent } from "../schema/wire.ts";
-import { byKey, byPosition, Emitter, isAmong } from "./emitter.ts";
-import type { TypeGraph } from "./graph.ts";
-import type { GeneratedModule } from "./module.ts";
+import { byKey, byPosition, isAmong } from "./emitter.ts";
 import { findTag, switchOnTag } from "./unions.ts";
-import type { Validators } from "./validators.ts";
+import { ValidatingEmitter } from "./validators.ts";
 
 /**
  * A scalar with the constraints that hold for results. Formats and multiples only document there: clients disagree on
@@ -32,14 +30,7 @@ export function tupleItems(tuple: ShapeOf<"tuple">, value: string): string {
   return `${value}.slice(0, ${value}.findLastIndex(${isKept}) + 1)`;
 }
 
-export class Predicates extends Emitter {
-  private readonly validators: Validators;
-
-  constructor(module: GeneratedModule, graph: TypeGraph, validators: Validators) {
-    super(module, graph);
-    this.validators = validators;
-  }
-
+export class Predicates extends ValidatingEmitter {
   predicate(shape: Shape): string {
     const fits = this.define("fits", shape, "value", (target) => this.bodyOf(target));
     const target = resolve(shape, this.types);

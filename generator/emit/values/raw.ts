@@ -1,6 +1,6 @@
 // `@schema`: any JSON Schema, compiled whole by ajv.
 
-import { _, Ajv, type KeywordCxt, type Options, str } from "ajv";
+import { _, type KeywordCxt, str } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { _Code } from "ajv/dist/compile/codegen/code.js";
 import standalone from "ajv/dist/standalone/index.js";
@@ -10,31 +10,21 @@ import { FORMATS } from "./formats.ts";
 import type { GeneratedModule } from "./module.ts";
 
 /** Statements that return ajv's validator for a schema. */
-export function rawValidatorCode({ $schema, ...schema }: JsonObject, module: GeneratedModule): string {
-  const compile = (unicodeRegExp: boolean): string => {
-    const options: Options = {
-      strict: false,
-      strictNumbers: true,
-      validateSchema: false,
-      ownProperties: true,
-      logger: false,
-      unicodeRegExp,
-      formats: fullFormats,
-      code: { source: true, formats: new _Code(FORMATS) },
-    };
-    const ajv = String($schema).includes("draft-0") ? new Ajv(options) : new Ajv2020(options);
-    replaceKeywords(ajv, module);
-    return `const module = {};\n${standalone.default(ajv, ajv.compile(schema))}\nreturn module.exports;`;
-  };
-  try {
-    return compile(true);
-  } catch {
-    // Users write escapes such as `\-`, which compile only without the `u` flag.
-    return compile(false);
-  }
+export function rawValidatorCode(schema: JsonObject, module: GeneratedModule): string {
+  const ajv = new Ajv2020({
+    strict: false,
+    strictNumbers: true,
+    validateSchema: false,
+    ownProperties: true,
+    logger: false,
+    formats: fullFormats,
+    code: { source: true, formats: new _Code(FORMATS) },
+  });
+  replaceKeywords(ajv, module);
+  return `const module = {};\n${standalone.default(ajv, ajv.compile(schema))}\nreturn module.exports;`;
 }
 
-function replaceKeywords(ajv: Ajv | Ajv2020, module: GeneratedModule): void {
+function replaceKeywords(ajv: Ajv2020, module: GeneratedModule): void {
   ajv.removeKeyword("uniqueItems").addKeyword({
     keyword: "uniqueItems",
     type: "array",

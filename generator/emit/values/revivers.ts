@@ -2,20 +2,12 @@
 
 import type { ObjectShape, Shape } from "../../model.ts";
 import { isText, membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
-import { byKey, byPosition, Emitter, isAmong, isInherited } from "./emitter.ts";
-import type { TypeGraph } from "./graph.ts";
-import { type GeneratedModule, literal } from "./module.ts";
+import { byKey, byPosition, isAmong, isInherited } from "./emitter.ts";
+import { literal } from "./module.ts";
 import { byJsonKind, findTag, switchOnTag } from "./unions.ts";
-import type { Validators } from "./validators.ts";
+import { ValidatingEmitter } from "./validators.ts";
 
-export class Revivers extends Emitter {
-  private readonly validators: Validators;
-
-  constructor(module: GeneratedModule, graph: TypeGraph, validators: Validators) {
-    super(module, graph);
-    this.validators = validators;
-  }
-
+export class Revivers extends ValidatingEmitter {
   reviver(shape: Shape): string | undefined {
     if (!this.validators.needsRevival(shape)) return undefined;
     return this.define("revive", shape, "json", (target) => {

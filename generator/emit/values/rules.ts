@@ -2,23 +2,15 @@
 
 import type { ObjectShape, Shape } from "../../model.ts";
 import { describePositions, describeType } from "../schema/describe.ts";
-import { membersOf, oneOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { isText, membersOf, oneOf, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { lengthBounds, wireShape } from "../schema/wire.ts";
-import { byKey, byPosition, Emitter } from "./emitter.ts";
-import type { TypeGraph } from "./graph.ts";
-import { type GeneratedModule, literal, objectLiteral } from "./module.ts";
+import { byKey, byPosition } from "./emitter.ts";
+import { literal, objectLiteral } from "./module.ts";
 import { sketchOf } from "./raw.ts";
-import { byJsonKind, findTag } from "./unions.ts";
-import type { Validators } from "./validators.ts";
+import { byJsonKind, findTag, tagShape } from "./unions.ts";
+import { ValidatingEmitter } from "./validators.ts";
 
-export class Rules extends Emitter {
-  private readonly validators: Validators;
-
-  constructor(module: GeneratedModule, graph: TypeGraph, validators: Validators) {
-    super(module, graph);
-    this.validators = validators;
-  }
-
+export class Rules extends ValidatingEmitter {
   rule(shape: Shape): string {
     return this.define("rule", shape, "", (target) => `return ${this.ruleOf(target)};`);
   }
@@ -61,13 +53,13 @@ export class Rules extends Emitter {
     const words = members.flatMap((member) =>
       member.kind === "literal" && typeof member.value === "string" ? [member.value] : [],
     );
-    const respell = [
-      ...(has("bigint") ? [this.module.runtime("integerAsText")] : []),
-      ...(has("bytes") ? [this.module.runtime("standardBase64")] : []),
-    ];
+    // Respelled text must not end up as another member.
+    const spelled = members.filter((member) => isText(member) || member.kind === "bigint" || member.kind === "bytes");
+    const isOnly = (kind: Shape["kind"]): boolean => has(kind) && spelled.every((member) => member.kind === kind);
+    const respell = isOnly("bigint") ? "integerAsText" : isOnly("bytes") ? "standardBase64" : undefined;
     const extras: [string, string | undefined][] = [
       ["words", words.length > 0 ? literal(words) : undefined],
-      ["respell", respell.length > 0 ? `[${respell}]` : undefined],
+      ["respell", respell && this.module.runtime(respell)],
       ["explain", has("date") ? this.module.runtime("dateFault") : undefined],
     ];
     const expected = literal(describeType(described, this.types));
@@ -121,13 +113,10 @@ export class Rules extends Emitter {
         const rules = members.map((member) => this.rule(member));
         return `return ${this.module.call("closestRule", this.validators.check(union), `[${rules}]`)};`;
       }
-      const tags = oneOf(
-        tagged.cases.flatMap((each) => each.values.map((value): Shape => ({ kind: "literal", value }))),
-      );
       const cases = tagged.cases.flatMap((each) =>
         each.values.map((value) => `[${literal(value)}, ${this.choiceRule(each.members)}]`),
       );
-      return `return ${this.module.call("taggedRule", literal(tagged.tag), this.rule(tags), `[${cases}]`)};`;
+      return `return ${this.module.call("taggedRule", literal(tagged.tag), this.rule(tagShape(tagged)), `[${cases}]`)};`;
     });
   }
 }

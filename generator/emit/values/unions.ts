@@ -1,7 +1,7 @@
 // How the members of a union are told apart.
 
 import type { Shape, Types } from "../../model.ts";
-import { type Literal, literalsOf, membersOf, resolve } from "../schema/shapes.ts";
+import { type Literal, literalsOf, membersOf, oneOf, resolve } from "../schema/shapes.ts";
 import { wireShape } from "../schema/wire.ts";
 import { literal } from "./module.ts";
 
@@ -41,6 +41,11 @@ function sortByTag(tag: string, members: Shape[], types: Types): Tagged | undefi
     cases.set(indexes.join(), each);
   }
   return { tag, cases: [...cases.values()] };
+}
+
+/** The type of the tag itself. */
+export function tagShape({ cases }: Tagged): Shape {
+  return oneOf(cases.flatMap(({ values }) => values.map((value): Shape => ({ kind: "literal", value }))));
 }
 
 /** A `switch` on the tag of `value`, in which each case returns. */

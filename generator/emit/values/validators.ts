@@ -6,7 +6,8 @@ import { bigintRange, lengthBounds, wireShape } from "../schema/wire.ts";
 import { AjvCompiler, type Schema, type Test } from "./ajv.ts";
 import { byKey, byPosition, Emitter, isAmong, isInherited } from "./emitter.ts";
 import { formatTest } from "./formats.ts";
-import { literal, regExp } from "./module.ts";
+import type { TypeGraph } from "./graph.ts";
+import { type GeneratedModule, literal, regExp } from "./module.ts";
 import { rawValidatorCode } from "./raw.ts";
 import { byJsonKind, caseLabels, findTag, switchOnTag } from "./unions.ts";
 
@@ -195,5 +196,15 @@ export class Validators extends Emitter {
       tagged ? `if (${anyOf(others)}) return true;\nif (data) ${switchOnTag(tagged, "data", anyOf)}` : "",
       `return ${anyOf(tagged ? [] : others)};`,
     ].join("\n");
+  }
+}
+
+/** An emitter whose code calls validators. */
+export abstract class ValidatingEmitter extends Emitter {
+  protected readonly validators: Validators;
+
+  constructor(module: GeneratedModule, graph: TypeGraph, validators: Validators) {
+    super(module, graph);
+    this.validators = validators;
   }
 }

@@ -10,7 +10,7 @@ import type { TypeGraph } from "./graph.ts";
 import { call, type GeneratedModule, literal } from "./module.ts";
 import type { Outlines } from "./outlines.ts";
 import { asResult, lengthTest, type Predicates, tupleItems } from "./predicates.ts";
-import { findTag, switchOnTag } from "./unions.ts";
+import { findTag, switchOnTag, tagShape } from "./unions.ts";
 
 const PRIMITIVES = new Set(["string", "number", "boolean", "null", "undefined", "literal"]);
 const CLASS_NAMES: Record<string, string> = {
@@ -204,15 +204,14 @@ export class Writers extends Emitter {
     });
     const ofKind = (test: (kind: Shape["kind"]) => boolean): Shape[] =>
       members.filter((member) => test(resolve(member, this.types).kind));
-    if (ofKind((kind) => kind === "unknown").length > 0)
-      return `return ${this.written({ kind: "unknown" }, "out", "value", "key")};`;
+    const [unknown] = ofKind((kind) => kind === "unknown");
+    if (unknown) return `return ${this.written(unknown, "out", "value", "key")};`;
+    const steps: string[] = [];
     const primitives = ofKind((kind) => PRIMITIVES.has(kind));
-    const steps =
-      primitives.length > 0
-        ? [
-            `if (${this.predicates.test(oneOf(primitives), "value")}) return out + ${this.module.call("scalarText", "value")};`,
-          ]
-        : [];
+    if (primitives.length > 0) {
+      const text = this.module.call("scalarText", "value");
+      steps.push(`if (${this.predicates.test(oneOf(primitives), "value")}) return out + ${text};`);
+    }
     // Dates, maps and the like are objects too, and many have toJSON(), so their classes are tried first.
     const ordered = [
       ...ofKind((kind) => !PRIMITIVES.has(kind) && kind !== "toJSON" && kind !== "object"),
@@ -232,8 +231,7 @@ export class Writers extends Emitter {
   private choice(members: Shape[]): string {
     const tagged = findTag(members, this.types);
     if (!tagged) return `return ${this.overlap(members)};`;
-    const tags = oneOf(tagged.cases.flatMap((each) => each.values.map((value): Shape => ({ kind: "literal", value }))));
-    const misfit = this.misfit(tags, this.read("value", tagged.tag), literal(tagged.tag));
+    const misfit = this.misfit(tagShape(tagged), this.read("value", tagged.tag), literal(tagged.tag));
     const otherwise = `try { ${misfit}; } catch (error) { ${this.module.call("within", "error", "key")}; }`;
     return `${switchOnTag(tagged, "value", (some) => this.overlap(some))}\n${otherwise}`;
   }

@@ -4,8 +4,8 @@ import { type Check, type Rule, refuse, unquote } from "./walk.ts";
 interface Extras {
   /** The strings among the type's literals. */
   words?: string[];
-  /** Each gives a value's usual spelling, such as padded base64. */
-  respell?: ((json: unknown) => unknown)[];
+  /** Gives a value's usual spelling, such as padded base64. */
+  respell?: (json: unknown) => unknown;
   explain?: (json: unknown) => string | undefined;
 }
 
@@ -13,16 +13,13 @@ export const didYouMean = (word: string | undefined): string =>
   word === undefined ? "" : `Did you mean ${JSON.stringify(word)}?`;
 
 /** For a type with no parts, whose validator says all there is to say. */
-export function scalarRule(check: Check, expected: string, { words = [], respell = [], explain }: Extras = {}): Rule {
+export function scalarRule(check: Check, expected: string, { words = [], respell, explain }: Extras = {}): Rule {
   return {
     expected,
     glance: check,
     repair(json, walk) {
       if (check(json)) return json;
-      for (const mend of [unquote, ...respell]) {
-        const repaired = mend(json, walk);
-        if (check(repaired)) return repaired;
-      }
+      for (const repaired of [unquote(json, walk), respell?.(json)]) if (check(repaired)) return repaired;
       const meant = typeof json === "object" ? undefined : nearest(`${json}`, words);
       return refuse(expected, json, walk, didYouMean(meant) || explain?.(json));
     },

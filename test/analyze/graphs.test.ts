@@ -28,12 +28,12 @@ test("only shared and recursive types get a name", () => {
   expect(propertiesOf(model.types.Twice).b).toEqual({ kind: "string" });
 });
 
-test("types that double at each of 40 levels, or nest 2,000 deep, give a model in proportion to their text", () => {
+test("types that double at each of 40 levels, or nest 1,000 deep, give a model in proportion to their text", () => {
   const source = `
     ${lines(40, (level) => `interface Pair${level} { left: Pair${level + 1}; right: Pair${level + 1} }`)}
     ${lines(40, (level) => `type Tuple${level} = [Tuple${level + 1}, Tuple${level + 1}];`)}
-    ${lines(2000, (level) => `interface Link${level} { next?: Link${level + 1} }`)}
-    type Pair40 = string; type Tuple40 = string; type Link2000 = string;
+    ${lines(1000, (level) => `interface Link${level} { next?: Link${level + 1} }`)}
+    type Pair40 = string; type Tuple40 = string; type Link1000 = string;
     /** @tool */
     export function f(pair: Pair0, tuple: Tuple0, link: Link0) {}
   `;

@@ -111,6 +111,17 @@ describe("a project with no packages installed", () => {
       }
 
       /** @tool */
+      export async function undeclared_keys(which: string) {
+        const fetched = await new Response('{"a":1}').json();
+        if (!fetched) throw new Error("Nothing came.");
+        const counts: Record<string, number> = { b: 2 };
+        const labels: Record<string, string> = {};
+        const row = { name: "Ann", passwordHash: "secret" };
+        const user: { name: string } = row;
+        return { fetched, spread: { ...counts, of: "all" }, mixed: { ...user, ...labels }, list: [1] as object, orEmpty: which ? user : {} };
+      }
+
+      /** @tool */
       export async function sloppy() {
         const wrong: number = "text";
         const data = await new Response('{"current":{"temp":24}}').json();
@@ -136,6 +147,16 @@ describe("a project with no packages installed", () => {
       bytes: { type: "string" },
     });
     expect((await client.call("own_size")).structuredContent).toEqual({ start: "#!", bytes: "aGk=", hasCpus: true });
+  });
+
+  test("sends the keys that the checker loses sight of, and still no hidden one", async () => {
+    expect((await client.call("undeclared_keys", { which: "user" })).structuredContent).toEqual({
+      fetched: { a: 1 },
+      spread: { b: 2, of: "all" },
+      mixed: { name: "Ann" },
+      list: [1],
+      orEmpty: { name: "Ann" },
+    });
   });
 
   test("builds despite type errors in a body", async () => {

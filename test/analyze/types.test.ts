@@ -63,6 +63,8 @@ export function instances() { return { money: new Money(), id: new Id(), failure
 /** @tool */ export function either(a: boolean) { return a ? { a } : { b: 1 }; }
 /** @tool */ export function lookup() { return new Map([["a", 1]]); }
 /** @tool */ export function perhaps(a: boolean) { return a ? { a } : undefined; }
+/** @tool */ export function found(a?: User) { if (a) return a; return {}; }
+/** @tool */ export function caught(a: User) { return Promise.resolve(a).catch(() => ({})); }
 /** @tool */ export function when() { return new Date(); }
 /** @tool */ export async function* chunks() { yield 1; }
 /** @tool @bfast raw */ export function packed() { return [1]; }
@@ -175,4 +177,10 @@ test.each([
   expect(result.kind).toBe(kind);
   expect("otherwise" in result).toBe(name === "loose");
   if ("compress" in result) expect(result.compress).toBe(name === "packets");
+});
+
+test.each(["found", "caught"])("the empty object that %s may return does not swallow the other result", (name) => {
+  const { kind, shape } = read.tool(name).result;
+  const keys = shape.members.map((member: any) => Object.keys(propertiesOf(read.model.types[member.name] ?? member)));
+  expect([kind, keys]).toEqual(["object", [["age", "mail", "friends"], []]]);
 });

@@ -30,7 +30,7 @@ function readComment(file: ts.SourceFile, { pos, end }: ts.TextRange): Comment {
   let index = 0;
   const inside = file.text.slice(pos + 3, end - 2).replace(/(?<=^|\s)\*+$/, "");
   for (const match of inside.matchAll(/(?<=^|\n|\r(?!\n))[^\r\n]*/g)) {
-    const margin = (match.index === 0 ? /^\**\s*/ : /^\s*(?:\* ?)?/).exec(match[0])?.[0].length ?? 0;
+    const margin = (match.index === 0 ? /^\**\s*/ : /^\s*(?:\*+(?: |$)|\*)?/).exec(match[0])?.[0].length ?? 0;
     const text = match[0].slice(margin).trimEnd();
     lines.push({ text, index, position: pos + 3 + match.index + margin });
     index += text.length + 1;

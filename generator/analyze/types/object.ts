@@ -6,6 +6,7 @@ import { docsOf } from "../docs/doc.ts";
 import { nameNodeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
 import { isAbsent, isDynamic, membersOf } from "./flags.ts";
+import { indexesOf } from "./keyless.ts";
 import { isData, isNeverData } from "./opaque.ts";
 import { readPrimitive } from "./primitive.ts";
 import type { Reading } from "./reading.ts";
@@ -23,9 +24,7 @@ export function readMembers(
   const properties = propertiesInOrder(project, owner.type, owner.site).filter((symbol) => isData(project, symbol));
   return {
     properties: properties.map((symbol) => readProperty(reading, symbol, owner, bindings)),
-    indexes: project.checker
-      .getIndexInfosOfType(owner.type)
-      .flatMap((info) => readIndex(reading, info, owner, bindings) ?? []),
+    indexes: indexesOf(project, owner.type).flatMap((info) => readIndex(reading, info, owner, bindings) ?? []),
   };
 }
 

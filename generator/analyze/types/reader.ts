@@ -15,6 +15,7 @@ import type { Project } from "../project/project.ts";
 import { readBuiltIn } from "./built-in.ts";
 import { hasObjectFlag, isContext, isErrorType, membersOf } from "./flags.ts";
 import { Identities } from "./identity.ts";
+import { readKeyless } from "./keyless.ts";
 import { readMembers } from "./object.ts";
 import { readOpaque, readToJson } from "./opaque.ts";
 import { readPrimitive } from "./primitive.ts";
@@ -155,12 +156,12 @@ export class TypeReader implements Reading {
     if (parts.some(({ flags }) => flags & ts.TypeFlags.Instantiable)) {
       return this.refuse(openTypeParameter(site.path, this.project.describe(type)), site);
     }
-    if (type.flags & ts.TypeFlags.NonPrimitive) return { ...emptyObject(), indexes: [{ value: { kind: "unknown" } }] };
     if (isContext(this.project, type)) return this.refuse(nestedContext(site.path), site);
     return (
       readBuiltIn(this, type, site) ??
       readToJson(this, type, site) ??
       readOpaque(this, type, site) ??
+      readKeyless(this, type, site) ??
       this.#object(type, site)
     );
   }

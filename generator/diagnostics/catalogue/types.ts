@@ -78,3 +78,9 @@ export const notText = (path: string): Problem => ({
   message: `"${path}" comes from the URI as text, which cannot be read as its type`,
   fix: "use a string, number, boolean, bigint, Date, URL or a union of literals",
 });
+
+export const keylessResult = (path: string): Problem => ({
+  code: "NB114",
+  message: `"${path}" takes its type from this empty object, so none of its keys would be sent`,
+  fix: "write the type of the variable or of the result, as in const counts: Record<string, number> = {}",
+});

@@ -16,7 +16,7 @@ test("no two files of the catalogue use one code", () => {
 
 test("docs/diagnostics.md has a cause and a fix for each code of the catalogue, and for no other", () => {
   const rows = codesIn(read(ROOT, "docs/diagnostics.md"), /(?<=^\| )NB\d+(?= \| \S.* \| \S.* \|$)/gm);
-  expect(rows).toEqual(codes);
+  expect(rows.sort()).toEqual(codes);
 });
 
 test("some test provokes each fault of the analysis", () => {

@@ -11,7 +11,8 @@ import { loadHttp } from "./wrk.js";
  * @typedef {object} Rate
  * @property {number} calls
  * @property {number} perSecond
- * @property {number} busy The share of the time for which the server's main thread ran.
+ * @property {number} cost Microseconds of the server's main thread for one call, which leaves out any waiting.
+ * @property {number} busy The share of the time for which that thread ran.
  */
 
 /**
@@ -27,7 +28,8 @@ export async function measureRate({ server, client }, call, seconds) {
   const { calls, ms } = await (client instanceof HttpClient
     ? loadHttp(client, call, reply, seconds)
     : loadStdio(client, call, reply, seconds));
-  return { calls, perSecond: (calls / ms) * 1000, busy: Math.min(1, (server.busyMs() - busyBefore) / ms) };
+  const busyMs = server.busyMs() - busyBefore;
+  return { calls, perSecond: (calls / ms) * 1000, cost: (busyMs / calls) * 1000, busy: Math.min(1, busyMs / ms) };
 }
 
 /**

@@ -80,7 +80,7 @@ function drawPanel(series, { transport, workload, rates }, left, top) {
     const length = Math.max(1, Math.round((rates[row] / highest) * LONGEST_BAR));
     return [
       `<rect class="${kind}" x="${left}" y="${y - BAR_HEIGHT + 2}" width="${length}" height="${BAR_HEIGHT}" rx="2"/>`,
-      `<text class="${kind}" x="${left + length + 6}" y="${y}">${figure(Math.round(rates[row]))}</text>`,
+      `<text class="${kind}" x="${left + length + 6}" y="${y}">${figure(rates[row])}</text>`,
     ];
   });
   return [`<text class="title" x="${left}" y="${top + 15}">${transport}: ${WORKLOAD_TITLES[workload]}</text>`, ...bars];

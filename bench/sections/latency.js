@@ -14,7 +14,7 @@ export async function run(options) {
     // Full load warms a server up sooner than single calls do.
     if (!quick) for (const connection of connections) await measureRate(connection, call, 0.5);
     await interleave(connections, 1, ({ client }) => singleCalls(client, call, 0.05));
-    const rounds = await interleave(connections, quick ? 1 : 4, ({ client }) => singleCalls(client, call, 0.2));
+    const rounds = await interleave(connections, quick ? 1 : 3, ({ client }) => singleCalls(client, call, 0.2));
     return rounds.map((samples) => samples.flat());
   });
   const table = gridTable("Microseconds for one call, p50 / p99:", contenders, columns, (samples) =>

@@ -5,7 +5,7 @@ import { compareRates } from "../lib/rates.js";
 import { median } from "../lib/stats.js";
 import { INVALID_CALLS } from "../lib/workloads.js";
 import { drawChart } from "../report/chart.js";
-import { percent, times, withSpread } from "../report/format.js";
+import { figure, percent, times, withSpread } from "../report/format.js";
 import { atLeast } from "../report/table.js";
 
 /** @import { Contender } from "../lib/contenders.js" */
@@ -21,15 +21,18 @@ export async function run(options) {
   await checkValidation(contenders.filter(({ kind }) => kind !== "floor"));
   const columns = await measureGrid(options, (connections, call) => compareRates(connections, call, quick));
   const compared = contenders.filter((one) => one.kind !== "floor" && floorOf(one, contenders));
-  const fastest = contenders.filter(({ kind }) => kind !== "peer");
   return {
     tables: [
       gridTable("Calls a second:", contenders, columns, (rates) => withSpread(rates.map((rate) => rate.perSecond))),
       gridTable("Against the floor of the same era:", compared, columns, (_, one, column) =>
-        times(rateOf(column, one) / rateOf(column, floorOf(one, contenders))),
+        times(speedAgainst(column, one, floorOf(one, contenders))),
       ),
-      gridTable("How busy the server's main thread was:", fastest, columns, (rates) =>
-        percent(median(rates.map(({ busy }) => busy))),
+      gridTable(
+        "Microseconds of the server's main thread a call, and how busy it was:",
+        contenders,
+        columns,
+        (rates) =>
+          `${figure(median(rates.map(({ cost }) => cost)))} (${percent(median(rates.map(({ busy }) => busy)))})`,
       ),
     ],
     targets: columns.flatMap((column) => targetsOf(column, contenders)),
@@ -55,11 +58,26 @@ async function checkValidation(contenders) {
 /**
  * @param {Column} column
  * @param {Contender | undefined} one
+ * @param {keyof Rate} key
  * @returns {number} NaN if it did not run.
  */
-function rateOf({ results }, one) {
+function medianOf({ results }, one, key) {
   const rates = one && results.get(one);
-  return rates ? median(rates.map(({ perSecond }) => perSecond)) : Number.NaN;
+  return rates ? median(rates.map((rate) => rate[key])) : Number.NaN;
+}
+
+/**
+ * Time spent waiting for the driver makes two servers look more alike than they are. So that this never flatters
+ * nbmcp, it gets the worse of its ratios by the clock and by processor time, and a peer gets the better.
+ * @param {Column} column
+ * @param {Contender} one
+ * @param {Contender | undefined} rival
+ * @returns {number}
+ */
+function speedAgainst(column, one, rival) {
+  const byClock = medianOf(column, one, "perSecond") / medianOf(column, rival, "perSecond");
+  const byCost = medianOf(column, rival, "cost") / medianOf(column, one, "cost");
+  return one.kind === "nbmcp" ? Math.min(byClock, byCost) : Math.max(byClock, byCost);
 }
 
 /**
@@ -79,7 +97,7 @@ function targetsOf(column, contenders) {
       rivalsOf(one)
         .filter(({ rival }) => rival !== undefined)
         .map(({ rival, name, limit }) => {
-          const ratio = rateOf(column, one) / rateOf(column, rival);
+          const ratio = speedAgainst(column, one, rival);
           return atLeast(`${column.name}: ${one.name} against ${name}`, ratio, limit, times);
         }),
     );
@@ -98,7 +116,7 @@ function chartOf(columns, contenders) {
     columns.map((column) => ({
       transport: TRANSPORT_NAMES[column.transport],
       workload: column.workload,
-      rates: shown.map((one) => rateOf(column, one)),
+      rates: shown.map((one) => medianOf(column, one, "perSecond")),
     })),
   );
 }

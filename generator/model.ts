@@ -113,8 +113,8 @@ export type Types = Record<string, Shape>;
 export type Parameter =
   | { kind: "context" }
   | { kind: "argument"; name: string }
-  /** A flattened parameter: the whole arguments object. */
-  | { kind: "arguments" };
+  /** A flattened parameter: the whole arguments object. Its default, if it has one, applies when there are none. */
+  | { kind: "arguments"; hasDefault?: true };
 
 /** What a tool's awaited return type makes of its value. */
 export type ToolResult =

@@ -35,9 +35,9 @@ export function readInput(reader: TypeReader, exported: Declared, signature: Sig
   const [sole] = given;
   const flattened = sole && shapes[0] && given.length === 1 ? flatten(reader, declared, sole, shapes[0]) : undefined;
   if (sole && flattened) {
-    const parameters = signature.parameters.map(
-      (each): Parameter => ({ kind: each === sole ? "arguments" : "context" }),
-    );
+    const hasDefault = sole.declaration && ts.isParameter(sole.declaration) && sole.declaration.initializer;
+    const whole: Parameter = hasDefault ? { kind: "arguments", hasDefault: true } : { kind: "arguments" };
+    const parameters = signature.parameters.map((each): Parameter => (each === sole ? whole : { kind: "context" }));
     const placeOf = (argument: string): ts.Node => {
       const declaration = project.checker.getNonNullableType(sole.type).getProperty(argument)?.declarations?.[0];
       return declaration && project.isUsers(declaration) ? nameNodeOf(declaration) : sole.at;

@@ -74,7 +74,9 @@ export class Operations {
 
   private argument(parameter: Parameter): string {
     if (parameter.kind === "context") return contextCode(this.imports);
-    if (parameter.kind === "arguments") return "input";
+    if (parameter.kind === "arguments") {
+      return parameter.hasDefault ? "Object.keys(input).length > 0 ? input : undefined" : "input";
+    }
     const name = literal(parameter.name);
     return parameter.name in Object.prototype
       ? `${this.imports.runtime("ownArgument")}(input, ${name})`

@@ -46,3 +46,16 @@ export const TOOLS = [
     handler: ({ count }) => toolResult(list_rows(count)),
   },
 ];
+
+/**
+ * Registers the tools with a server of either SDK.
+ * @template {{ registerTool: Function }} Server
+ * @param {Server} server
+ * @returns {Server}
+ */
+export function withTools(server) {
+  for (const { name, description, schema, handler } of TOOLS) {
+    server.registerTool(name, { description, inputSchema: schema }, handler);
+  }
+  return server;
+}

@@ -4,13 +4,11 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import { IDENTITY } from "./common.js";
-import { TOOLS, toolResult } from "./peer-tools.js";
+import { toolResult, withTools } from "./peer-tools.js";
 import { spin } from "./workers.ts";
 
 serveStdio(() => {
-  const server = new McpServer(IDENTITY);
-  const [{ name, schema, handler }] = TOOLS;
-  server.registerTool(name, { inputSchema: schema }, handler);
+  const server = withTools(new McpServer(IDENTITY));
   server.registerTool("spin", { inputSchema: z.object({ ms: z.number() }) }, ({ ms }) => toolResult(spin(ms)));
   return server;
 });

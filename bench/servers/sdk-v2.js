@@ -1,16 +1,10 @@
 import { createMcpHandler, McpServer, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { IDENTITY, wantsHttp } from "./common.js";
-import { TOOLS } from "./peer-tools.js";
+import { withTools } from "./peer-tools.js";
 import { inSessions } from "./sdk-sessions.js";
 
-function createServer() {
-  const server = new McpServer(IDENTITY);
-  for (const { name, description, schema, handler } of TOOLS) {
-    server.registerTool(name, { description, inputSchema: schema }, handler);
-  }
-  return server;
-}
+const createServer = () => withTools(new McpServer(IDENTITY));
 
 async function serveHttp() {
   const { serveFetch } = await import("./serve-fetch.js");

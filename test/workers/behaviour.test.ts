@@ -211,6 +211,18 @@ describe("over the network", () => {
       });
     });
 
+    test("runs as a task", async () => {
+      const extensions = { "io.modelcontextprotocol/tasks": {} };
+      const client = await connectHttp(server.url).greet(MODERN, { ...ALL_CAPABILITIES, extensions });
+      const { taskId } = await client.call(`errand_${mode}`);
+      const state = () => client.result("tasks/get", { taskId });
+      await expect.poll(state).toMatchObject({ status: "input_required", statusMessage: "1/2" });
+      const [key] = Object.keys((await state()).inputRequests);
+      const inputResponses = { [key as string]: { action: "accept", content: { confirm: true } } };
+      await client.result("tasks/update", { taskId, inputResponses });
+      await expect.poll(state).toMatchObject({ status: "completed", result: { content: [{ text: "true" }] } });
+    });
+
     test("does not hold up other calls while it waits for an answer", async () => {
       const client = await connectHttp(server.url).greet(MODERN, ALL_CAPABILITIES);
       const params = { name: `confirm_${mode}`, arguments: { catches: false } };

@@ -2,6 +2,7 @@
 // blocks while the server is behind, so a flood takes no memory.
 
 import type { MessagePort } from "node:worker_threads";
+import { report } from "../../host/report.ts";
 import { toFrame } from "../frames.ts";
 import { type FromWorker, OUTBOUND_PIPE, type ThreadData } from "../messages.ts";
 import { ROLE_ARGUMENT } from "../role.ts";
@@ -40,14 +41,15 @@ export function threadUplink(): Uplink {
 export function processUplink(): Uplink {
   const { writeSync } = process.getBuiltinModule("node:fs");
   const { port1: port, port2 } = new threads.MessageChannel();
-  new threads.Worker(import.meta.filename, {
+  const watchdog = new threads.Worker(import.meta.filename, {
     argv: [ROLE_ARGUMENT.watchdog],
     // The user's preloaded modules have no business there.
     execArgv: [],
     env: {},
     workerData: port2,
     transferList: [port2],
-  }).on("exit", endProcess);
+  });
+  watchdog.on("error", (error) => report("a worker lost its way to the server", error)).on("exit", endProcess);
 
   const send = (message: FromWorker): void => {
     const frame = toFrame(message);

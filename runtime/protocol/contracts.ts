@@ -25,6 +25,8 @@ export interface EndedCall extends Call {
 
 /** A record that must hold a call before the call is answered. */
 export interface Journal {
+  /** While this holds, no call may begin. */
+  readonly isBroken: boolean;
   /** Calls `done` once the call is on record, or with the fault to answer with if it cannot be. */
   write(call: EndedCall, done: (fault?: Fault) => void): void;
 }

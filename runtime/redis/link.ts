@@ -9,6 +9,8 @@ import { Overdue, within } from "./waiting.ts";
 
 /** Goes up with any change to a key, a stored value or a message that an older replica would misread. */
 const FORMAT = 1;
+/** Strict about the credentials, since a stray "/", "?" or "#" would turn part of them into the host that is logged. */
+const REDIS_URL = /^rediss?:\/\/(?:(?:[^/?#%]|%[\da-f]{2})*@)?[^/?#@:][^/?#@]*(?:\/\d*)?(?:\?[^#@]*)?$/i;
 const COMMAND_MS = 3000;
 const HEARTBEAT_MS = 5000;
 const LONGEST_RECONNECT_MS = 1000;
@@ -77,7 +79,8 @@ export class Link {
     try {
       return await within(COMMAND_MS, work(this.commands));
     } catch (error) {
-      if (error instanceof Fault) throw error;
+      // A TypeError is about a value that is not JSON, and no fault of Redis.
+      if (error instanceof Fault || error instanceof TypeError) throw error;
       this.complain(error);
       const cause = this.commands.status === "ready" ? causeOf(error) : this.cause;
       throw ifDone === undefined ? this.unavailable(cause) : refusal(504, `Redis failed (${cause}). ${ifDone}`);
@@ -133,10 +136,7 @@ function causeOf(error: unknown): string {
 
 /** The text holds a password, so the error does not quote it. */
 export function readRedisUrl(text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url && /^rediss?:$/.test(url.protocol) && url.hostname && /^(\/\d*)?$/.test(url.pathname) && !url.hash) {
-    if (!/%(?![\da-f]{2})/i.test(url.username + url.password)) return url;
-  }
+  if (REDIS_URL.test(text) && URL.canParse(text)) return new URL(text);
   throw new StartError(
     "--redis takes a URL of the form redis[s]://[user:password@]host[:port][/db], with special characters in the password percent-encoded",
     2,

@@ -9,28 +9,35 @@ type Send = () => Promise<unknown>;
 /** Holds what could not be told while Redis was away, and tells it afterwards. */
 export class Outbox {
   private readonly held = new Map<string, Send>();
+  /** Set while messages are held back. */
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(mesh: Mesh) {
-    mesh.onJoined.push(() => this.flushLater());
+    let wasAway = false;
+    mesh.link.commands.on("close", () => {
+      wasAway = true;
+    });
+    mesh.link.commands.on("ready", () => wasAway && this.flushLater());
   }
 
   /** Never rejects. Of the messages about one `subject`, only the last is held. */
   async send(subject: string, send: Send): Promise<void> {
-    this.held.delete(subject);
-    try {
-      await send();
-    } catch {
-      if (this.held.size < MAX_HELD) this.held.set(subject, send);
-      if (this.timer === undefined) this.flushLater();
-    }
+    if (this.timer !== undefined) this.hold(subject, send);
+    else await send().catch(() => this.held.has(subject) || this.hold(subject, send));
+  }
+
+  private hold(subject: string, send: Send): void {
+    if (this.held.size < MAX_HELD || this.held.has(subject)) this.held.set(subject, send);
+    if (this.timer === undefined) this.flushLater();
   }
 
   private flushLater(): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
+      const due = [...this.held];
       this.timer = undefined;
-      for (const [subject, send] of [...this.held]) this.send(subject, send);
+      this.held.clear();
+      for (const [subject, send] of due) this.send(subject, send);
     }, REJOIN_MS).unref();
   }
 }

@@ -44,7 +44,11 @@ export class SharedSessions implements SessionRelay {
     });
     afterSessionMethod(host, "logging/setLevel", ({ id, logLevel }) => {
       this.setLevel(id, logLevel as LogLevel);
-      return outbox.send(`level ${id}`, () => this.record("log-levels", `${id} ${logLevel}`, MAX_LOG_LEVELS));
+      return outbox.send(`level ${id}`, () => {
+        // If this was held through an outage, rejoining has put back the older level.
+        this.setLevel(id, logLevel as LogLevel);
+        return this.record("log-levels", `${id} ${logLevel}`, MAX_LOG_LEVELS);
+      });
     });
   }
 

@@ -32,9 +32,11 @@ return 1`;
 const CLAIM = `${READ_STATUS}
 local isRepeat = attempt == ARGV[1] and holder == ARGV[2]
 if not isOpen or not (isRepeat or tonumber(attempt) + 1 == tonumber(ARGV[1])) then return false end
-redis.call("HSET", KEYS[1], "attempt", ARGV[1], "holder", ARGV[2], "updatedAt", ARGV[3],
-  "status", "working", "message", "", "details", "")
-redis.call("PERSIST", KEYS[1])
+if not isRepeat then
+  redis.call("HSET", KEYS[1], "attempt", ARGV[1], "holder", ARGV[2], "updatedAt", ARGV[3],
+    "status", "working", "message", "", "details", "")
+  redis.call("PERSIST", KEYS[1])
+end
 return redis.call("HGET", KEYS[1], "answers") or "[]"`;
 
 /** Arguments: the attempt or "" for any, how long to keep an ended task or "", then fields and values. */

@@ -11,7 +11,7 @@ import { failedState, TaskRun } from "../tasks/run.ts";
 import { hasEnded, type Order, stateOf } from "../tasks/task.ts";
 import { Refusal } from "../values/contract.ts";
 import { type Attempt, HeldTask, NOT_REPEATED } from "./held-task.ts";
-import type { Mesh } from "./mesh.ts";
+import { ignore, type Mesh } from "./mesh.ts";
 import type { TaskRecord, TaskRecords } from "./task-records.ts";
 import { sleep } from "./waiting.ts";
 
@@ -81,16 +81,22 @@ export class TaskWorker {
     }
     if (task.holder !== "" && (await this.isStillHeld(task))) return WATCH_MS;
     if (this.isStopping) return 0;
+    if (this.server.journal?.isBroken) return WATCH_MS;
     if (operation === undefined) return this.lookAtUnknownTool(task);
 
     const attempt = task.attempt + 1;
     const answered = await this.records.claim(id, attempt, this.mesh.address);
     if (answered === undefined) return 0;
+    // After a lapsed lock, this replica may be looking at one task twice.
+    if (this.held.has(id)) return WATCH_MS;
+    // A holder that was only frozen stops when it wakes.
+    if (task.holder !== "") this.mesh.tell(task.holder, "cancelTask", id).catch(ignore);
     const isRepeatable = operation.isRepeatable === true;
+    const isDeadly = Math.min(task.attempt, stalledCounter) >= MAX_DEATHS;
     const { run, released } = this.hold({ id, attempt, order, answered, isRepeatable });
     const job = this.createJob(run, operation, order);
     if (attempt > 1 && !isRepeatable) run.break(`The replica that ran this task died. ${NOT_REPEATED}`);
-    else if (stalledCounter >= MAX_DEATHS) run.break(`The task was given up: ${MAX_DEATHS} replicas died running it.`);
+    else if (isDeadly) run.break(`The task was given up: ${MAX_DEATHS} replicas died running it.`);
     else begin(job);
     return (await released) ? 0 : undefined;
   }

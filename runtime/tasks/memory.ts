@@ -10,6 +10,7 @@ const MAX_RUNNING_TASKS = 10_000;
 const MAX_WEIGHT = 256 * 1024 * 1024;
 /** What a task weighs beside those. */
 const BASE_WEIGHT = 1024;
+const STOPPING = "the server is shutting down";
 const FULL = `its tasks take up their limit of ${MAX_WEIGHT / 2 ** 20} MiB`;
 
 interface Entry {
@@ -27,12 +28,14 @@ export class MemoryTasks implements TaskStore {
   /** Ended tasks whose owners have their results: the only ones that are dropped early to make room. */
   private readonly collected = new Set<Entry>();
   private weight = 0;
+  private isStopping = false;
 
   constructor(server: Server, keepMs: number) {
     this.server = server;
     this.keepMs = keepMs;
     server.stopListeners.push(() => {
-      for (const run of this.runs.values()) run.abandonQuestions("the server is shutting down");
+      this.isStopping = true;
+      for (const run of this.runs.values()) run.stopAsking(STOPPING);
     });
   }
 
@@ -71,6 +74,7 @@ export class MemoryTasks implements TaskStore {
     const entry: Entry = { task, weight: 0 };
     if (!this.weigh(entry, JSON.stringify([order.arguments, order.meta, order.ahead]))) throw busy(FULL);
     const run = new TaskRun(order, { patienceMs: this.keepMs, onChange: (state) => this.update(entry, state) });
+    if (this.isStopping) run.stopAsking(STOPPING);
     this.entries.set(task.id, entry);
     this.runs.set(task.id, run);
     return run;

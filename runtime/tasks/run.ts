@@ -53,6 +53,7 @@ export class TaskRun implements Recipient, Caller {
   private lastProgress = Number.NEGATIVE_INFINITY;
   private expiry: ReturnType<typeof setTimeout> | undefined;
   private breakage: Fault | undefined;
+  private whyNoQuestions: string | undefined;
 
   constructor(order: Order, options: RunOptions) {
     const { attempt = 1, answered = [] } = options;
@@ -90,6 +91,7 @@ export class TaskRun implements Recipient, Caller {
   }
 
   cancel(): void {
+    // A call that ended while its task was being stored is never attached.
     this.job?.cancel();
   }
 
@@ -99,10 +101,10 @@ export class TaskRun implements Recipient, Caller {
     this.job.interrupt(message);
   }
 
-  abandonQuestions(reason: string): void {
-    if (this.questions.size === 0) return;
-    this.questions.rejectAll(unanswered(reason));
-    this.report();
+  /** Rejects the open questions, and all later ones. */
+  stopAsking(reason: string): void {
+    this.whyNoQuestions = reason;
+    this.abandonQuestions(reason);
   }
 
   can(capability: ClientCapability): boolean {
@@ -128,6 +130,7 @@ export class TaskRun implements Recipient, Caller {
 
   async ask(question: Question): Promise<JsonRecord> {
     if (this.job.isOver) throw unanswered("the task has ended");
+    if (this.whyNoQuestions !== undefined) throw unanswered(this.whyNoQuestions);
     if (!this.can(question.capability)) throw new MissingCapability([question.capability]);
     const fingerprint = fingerprintOf(question);
     const known = this.replayable.findIndex(([asked]) => asked === fingerprint);
@@ -164,6 +167,12 @@ export class TaskRun implements Recipient, Caller {
 
   fail(fault: Fault | undefined): void {
     this.end(fault === undefined ? stateOf("cancelled") : failedState(fault));
+  }
+
+  private abandonQuestions(reason: string): void {
+    if (this.questions.size === 0) return;
+    this.questions.rejectAll(unanswered(reason));
+    this.report();
   }
 
   private isTooLarge(details: string): boolean {

@@ -6,7 +6,7 @@ const LONGEST_KEY = 64;
 const LONGEST_PATH = 300;
 
 export function shorten(text: string, longest: number): string {
-  return text.length > longest ? `${text.slice(0, longest / 2)}…${text.slice(-longest / 2)}`.toWellFormed() : text;
+  return text.length > longest ? `${text.slice(0, longest / 2)}...${text.slice(-longest / 2)}`.toWellFormed() : text;
 }
 
 /** A path as JavaScript writes it: `items[2].name`. */

@@ -26,17 +26,21 @@ export function expectPlain(schema, isRoot = true) {
 }
 
 /** A running server, each of whose results is checked against its advertised `outputSchema` by a separate ajv. */
-export async function checkedServer(file: string, dialect: "draft-07" | "2020-12" = "draft-07") {
+export async function checkedServer(file: string) {
   const client = connectStdio(file);
   const tools = Object.fromEntries((await client.result("tools/list")).tools.map((tool) => [tool.name, tool]));
-  const ajv = addFormats(new (dialect === "2020-12" ? Ajv2020 : Ajv)({ strict: false, ownProperties: true }));
-  const faults = (schema, value) => (ajv.validate(schema, value) ? undefined : ajv.errorsText());
+  const [draft07, draft2020] = [Ajv, Ajv2020].map((Dialect) =>
+    addFormats(new Dialect({ strict: false, ownProperties: true })),
+  );
+  const faults = (schema, value, ajv = draft2020) => (ajv.validate(schema, value) ? undefined : ajv.errorsText());
 
   async function call(name: string, args: unknown) {
     const result = await client.call(name, args);
     if (result.isError) expect(result.structuredContent).toBeUndefined();
     else if (tools[name].outputSchema) {
-      expect(faults(tools[name].outputSchema, result.structuredContent)).toBeUndefined();
+      // Clients differ in the dialect by which they read a schema.
+      for (const ajv of [draft07, draft2020])
+        expect(faults(tools[name].outputSchema, result.structuredContent, ajv)).toBeUndefined();
       expect(JSON.parse(result.content[0].text)).toEqual(result.structuredContent);
     }
     return result;

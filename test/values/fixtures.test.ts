@@ -10,15 +10,15 @@ import { checkedServer, expectPlain } from "./checked-server.ts";
 
 const FIXTURES = join(ROOT, "test/fixtures");
 const names = readdirSync(FIXTURES).filter((name) => existsSync(join(FIXTURES, name, "cases.json")));
+const casesOf = (name) => Object.entries<any>(JSON.parse(readFileSync(join(FIXTURES, name, "cases.json"), "utf8")));
 
 describe.each(names)("%s", (name) => {
-  const cases = Object.entries<any>(JSON.parse(readFileSync(join(FIXTURES, name, "cases.json"), "utf8")));
   let server: any;
   beforeAll(async () => {
     server = await checkedServer(await buildFile(join(FIXTURES, name, "tools.ts")));
   });
 
-  test.each(cases)(
+  test.each(casesOf(name))(
     "%s",
     async (tool, { advertises = {}, asWritten, echoes = [], gives = [], refuses = [], ...rest }) => {
       const { inputSchema, outputSchema } = server.tools[tool];
@@ -35,4 +35,17 @@ describe.each(names)("%s", (name) => {
       }
     },
   );
+});
+
+test("an exact schema takes what its type takes, and refuses the rest", async () => {
+  const folder = join(FIXTURES, "type-structures");
+  const server = await checkedServer(await buildFile(join(folder, "tools.ts"), { schema: "exact" }));
+  expect(server.tools.recursive.inputSchema.properties.tree).toEqual({ $ref: "#/$defs/Tree" });
+  for (const [tool, { echoes = [], refuses = [] }] of casesOf("type-structures")) {
+    for (const args of echoes) await server.echoes(tool, args);
+    // JSON Schema cannot count a tuple's positions from the end.
+    for (const [args] of refuses.filter(([args]) => !args.middle)) {
+      expect(server.faults(server.tools[tool].inputSchema, args), JSON.stringify(args)).toBeDefined();
+    }
+  }
 });

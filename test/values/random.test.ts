@@ -14,10 +14,7 @@ test.each(["plain", "exact"] as const)(
     const tools = types.map(
       ({ source }, at) => `/** @tool\n@destructive */\nexport const t${at} = (args: { value: ${source} }) => args;`,
     );
-    const server = await checkedServer(
-      await buildSource(tools.join("\n"), { schema }),
-      schema === "exact" ? "2020-12" : "draft-07",
-    );
+    const server = await checkedServer(await buildSource(tools.join("\n"), { schema }));
     let refused = 0;
     for (const [at, type] of types.entries()) {
       const { inputSchema } = server.tools[`t${at}`];

@@ -33,6 +33,12 @@ const TOOLS = `
   }
   /** @tool */
   export function touch(context: Context): void { context.resourceUpdated("note://a"); }
+  /** @tool
+   * @task required */
+  export const job = (file: string, context: Context): Promise<string> => wait(file, context);
+  /** @tool
+   * @concurrency cpu */
+  export const apart = (): string => word;
   /** @resource note://a */
   export const note = "a";`;
 const MORE_TOOLS = `${TOOLS}\n/** @tool */\nexport const added = (): string => "added";`;
@@ -197,13 +203,25 @@ describe("on HTTP and a Unix socket", () => {
     ]);
   });
 
+  test("a task stays with the code that began it, and workers run the new", async () => {
+    const client = await connectHttp(`${origin}/mcp`).greet(MODERN, {
+      extensions: { "io.modelcontextprotocol/tasks": {} },
+    });
+    const { taskId } = await client.call("job", { file: project.path("finish") });
+    project.write(wordFile("three"));
+    await says(client, "three");
+    expect(await client.text("apart")).toBe("three");
+    project.write({ finish: "" });
+    await expect.poll(async () => (await client.result("tasks/get", { taskId })).result?.content[0].text).toBe("two");
+  });
+
   test("WebSocket, the 2024 transport and long bodies pass through", async () => {
-    expect(await (await connectWebSocket(origin)).text("say")).toBe("two");
-    expect(await (await connectSse(origin)).text("say")).toBe("two");
+    expect(await (await connectWebSocket(origin)).text("say")).toBe("three");
+    expect(await (await connectSse(origin)).text("say")).toBe("three");
     const { json } = await exchange(`${origin}/mcp`, {
       body: rpc("tools/call", { name: "say", _meta: { pad: "x".repeat(3e6) } }),
     });
-    expect(json.result.content[0].text).toBe("two");
+    expect(json.result.content[0].text).toBe("three");
   });
 
   test("the server's Host and Origin checks still decide", async () => {

@@ -35,6 +35,15 @@ export async function interview(context: Context): Promise<string> {
 }
 
 /**
+ * Ask from a task.
+ * @tool
+ * @task required
+ */
+export async function later(context: Context): Promise<string> {
+  return String(await context.confirm("Now?"));
+}
+
+/**
  * Fail.
  * @tool
  */

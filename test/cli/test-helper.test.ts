@@ -45,6 +45,10 @@ test("a question with no answer, or one of the wrong kind, fails the test", asyn
   await expect(client.callTool("interview", {}, { answers: [true, true] })).rejects.toThrow("true is no answer to");
 });
 
+test("a tool that must be a task is followed to its end", async () => {
+  expect((await client.callTool("later", {}, { answers: [true] })).text).toBe("true");
+});
+
 test("a call can be cancelled", async () => {
   const controller = new AbortController();
   const call = client.callTool("fail", { how: "wait" }, { signal: controller.signal });
@@ -55,7 +59,7 @@ test("a call can be cancelled", async () => {
 test("resources, prompts and lists", async () => {
   expect((await client.readResource("env://COLOUR")).contents[0].text).toBe("red");
   expect((await client.getPrompt("review", { code: "x" })).messages[0].content.text).toBe("Review x");
-  expect((await client.listTools()).map(({ name }) => name)).toEqual(["ship", "interview", "fail"]);
+  expect((await client.listTools()).map(({ name }) => name)).toEqual(["ship", "interview", "later", "fail"]);
   expect(await client.listResourceTemplates()).toMatchObject([{ name: "setting" }]);
 });
 

@@ -40,10 +40,11 @@ export class Builder {
 
   /** Throws `BuildError`, and then has replaced nothing. */
   async build(options: BuildOptions): Promise<BuildResult> {
-    const { model, rewrittenSources, files, tsconfig } = this.#analyzer.analyze();
+    const analysis = this.#analyzer.analyze();
+    const { model, files } = analysis;
     const unfit = options.target === "fetch" ? checkFetchLimits(model) : [];
     if (unfit.length > 0) throw new BuildError(unfit);
-    const bundled = await bundle({ modules: emit(model, options), rewrittenSources, tsconfig }, options, this.#needs);
+    const bundled = await bundle({ ...analysis, modules: emit(model, options) }, options, this.#needs);
     this.#needs = bundled.needs;
     await writeBundle(bundled, options.outfile);
     const { code, assets, inputs, warnings } = bundled;

@@ -27,7 +27,9 @@ export function planAssets(
   const outFolder = dirname(options.outfile);
   const shown = (file: string): string => withSlashes(relative(project, file));
   // A wide pattern must not pick up the copies that the last build made.
-  const isOutput = (file: string): boolean => isUnder(file, outFolder) && !isUnder(options.entry, outFolder);
+  const outputs = [options.outfile, `${options.outfile}.map`];
+  const isOutput = (file: string): boolean =>
+    outputs.includes(file) || (isUnder(file, outFolder) && !isUnder(options.entry, outFolder));
 
   const wanted: Asset[] = [];
   for (const { source, name, url, place } of references) {
@@ -45,7 +47,6 @@ export function planAssets(
   }
 
   // Names that differ only in case are one file on macOS and Windows.
-  const outputs = [options.outfile, `${options.outfile}.map`];
   const taken = new Map(outputs.map((file) => [basename(file).toLowerCase(), file]));
   const sources = new Set([...inputs, ...wanted.map(({ source }) => source)].map(realPath));
   const assets: Asset[] = [];

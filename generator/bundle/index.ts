@@ -23,6 +23,8 @@ export interface Sources {
   /** Text to load in place of the user's files, by real path. */
   rewrittenSources: Map<string, string>;
   tsconfig?: string;
+  /** What the analysis read. Files of types are among them, which never reach the bundler. */
+  files?: string[];
 }
 
 export interface Bundle {
@@ -60,7 +62,7 @@ export async function bundle(sources: Sources, options: BuildOptions, guess = NO
   const used = references
     .filter(({ url }) => code.includes(`URL(${JSON.stringify(url)},`))
     .sort((a, b) => inputs.indexOf(a.place.file) - inputs.indexOf(b.place.file));
-  const { assets, diagnostics } = planAssets(options, used, inputs);
+  const { assets, diagnostics } = planAssets(options, used, [...inputs, ...(sources.files ?? [])]);
   if (diagnostics.some(({ severity }) => severity === "error")) throw new BuildError(diagnostics);
 
   const warnings = result.warnings

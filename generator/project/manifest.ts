@@ -1,6 +1,6 @@
 // The user's package.json, as a source of build options.
 
-import { dirname, resolve } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { nearest } from "../../runtime/values/nearest.ts";
 import { badOption, unknownOption, unreadableManifest } from "../diagnostics/catalogue/build.ts";
 import { BuildError, type Diagnostic, type Problem } from "../diagnostics/diagnostic.ts";
@@ -18,7 +18,8 @@ const text: Reader = { expected: "a string", read: (value) => (typeof value === 
 const flag: Reader = { expected: "true or false", read: (value) => (typeof value === "boolean" ? value : undefined) };
 const path: Reader = {
   expected: "a path",
-  read: (value, folder) => (typeof value === "string" && value ? resolve(folder, value) : undefined),
+  read: (value, folder) =>
+    typeof value === "string" && value ? (isAbsolute(value) ? value : join(folder, value)) : undefined,
 };
 
 function oneOf(...choices: string[]): Reader {

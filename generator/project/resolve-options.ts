@@ -20,7 +20,7 @@ export function resolveOptions(given: GivenOptions): BuildOptions {
   refuse(partProblems(parts, target));
   return {
     entry,
-    outfile: resolve(given.outfile ?? saved.outfile ?? "dist/server.js"),
+    outfile: serverFile(given.outfile ?? saved.outfile ?? "dist/"),
     name: given.name ?? saved.name ?? parse(entry).name,
     serverVersion: given.serverVersion ?? saved.serverVersion ?? "0.0.0",
     instructions: (given.instructions ?? saved.instructions) || undefined,
@@ -32,6 +32,11 @@ export function resolveOptions(given: GivenOptions): BuildOptions {
     parts,
     target,
   };
+}
+
+function serverFile(path: string): string {
+  const isFolder = /[\\/]$/.test(path) || existsSync(`${path}/.`);
+  return isFolder ? resolve(path, "server.js") : resolve(path);
 }
 
 function chooseParts(target: BuildOptions["target"], layers: GivenOptions[]): Part[] {

@@ -50,6 +50,13 @@ test("flags go over the saved options, lists add up, and saved paths count from 
   });
 });
 
+test("a folder as the output gets server.js", () => {
+  for (const outfile of ["src", "new/"]) {
+    const options = optionsWith({ nbmcp: { outfile } });
+    expect(options.outfile).toBe(options.project.path(`${outfile}/server.js`));
+  }
+});
+
 test("all is every part that the target can have", () => {
   expect(optionsWith({}, { with: ["all"], without: ["redis"] }).parts).toEqual([
     "stdio",

@@ -142,5 +142,8 @@ describe("assets", () => {
       'NB521 "lib.js"',
     ]);
     expect(project.read("lib.js")).toBe("console.error(1);");
+
+    project.write({ "tools.ts": `import type {} from "./types.ts";\n${TOOL}`, "types.ts": "export {};" });
+    expect(await faultsOf(project, { outfile: project.path("types.ts") })).toMatchObject([{ code: "NB521" }]);
   });
 });

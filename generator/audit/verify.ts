@@ -1,4 +1,4 @@
-import { beginsLikeRecord, EMPTY_CHAIN, type Head, type Link, readLink } from "../../runtime/audit/format.ts";
+import { beginsLikeRecord, EMPTY_CHAIN, type Head, type Link, readLink, sha256 } from "../../runtime/audit/format.ts";
 import { type Line, linesOf } from "./lines.ts";
 
 export interface Expectations {
@@ -19,6 +19,7 @@ export interface Verdict {
 }
 
 type Placed<T> = T & { line: number };
+type Doubted = Placed<Link> & { text: string };
 
 /** Follows a log's chain to its end or to its first fault, in constant memory. */
 export async function verifyChain(chunks: AsyncIterable<Buffer>, expected: Expectations = {}): Promise<Verdict> {
@@ -26,7 +27,7 @@ export async function verifyChain(chunks: AsyncIterable<Buffer>, expected: Expec
   if (verdict.head === expected.head) verdict.expectedHeadLine = 0;
   let last: Placed<Head> | undefined;
   /** A record in its right place whose "prev" does not fit. The record after it shows which line is at fault. */
-  let doubted: Placed<Link> | undefined;
+  let doubted: Doubted | undefined;
 
   const take = ({ number: line, bytes, isEnded }: Line): Verdict["fault"] => {
     const link = readLink(bytes);
@@ -41,7 +42,7 @@ export async function verifyChain(chunks: AsyncIterable<Buffer>, expected: Expec
     if (link.seq !== due) return { line, reason: fits ? "it was edited" : misplaced(link.seq, due) };
     if (!fits && !last) return { line, reason: expected.after ? "it does not follow --after" : "it was edited" };
     if (!fits) {
-      doubted = { ...link, line };
+      doubted = { ...link, line, text: bytes.toString() };
       return undefined;
     }
     last = { seq: link.seq, hash: link.hash, line };
@@ -66,7 +67,9 @@ function misplaced(found: number, due: number): string {
   return `${cause}: it holds record ${found}, where record ${due} belongs${hint}`;
 }
 
-function blame(before: Placed<Head>, doubted: Placed<Link>, next: Link | undefined): Verdict["fault"] {
+function blame(before: Placed<Head>, doubted: Doubted, next: Link | undefined): Verdict["fault"] {
   if (next?.prev === doubted.hash) return { line: before.line, reason: "it was edited" };
+  const restored = doubted.text.replace(`"prev":"${doubted.prev}"`, `"prev":"${before.hash}"`);
+  if (next?.prev === sha256(restored)) return { line: doubted.line, reason: "it was edited" };
   return { line: before.line, reason: `it was edited, or else the hash of it that line ${doubted.line} holds` };
 }

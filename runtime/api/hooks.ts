@@ -7,6 +7,8 @@ export interface Call {
   readonly kind: CallKind;
   /** The name of the tool, resource or prompt. */
   readonly name: string;
+  /** What was asked for, in a resource read. */
+  readonly uri: string | undefined;
   /** The validated arguments, as JSON. */
   readonly arguments: Readonly<Record<string, unknown>>;
   readonly principal: Principal | undefined;

@@ -39,8 +39,8 @@ export async function audit(host: Host): Promise<void> {
     clearInterval(timer);
     await syncing;
     await keepUp();
-    if (journal.isBroken) host.notice("the audit log still cannot be written, and lacks its last calls");
-    else tellHead();
+    if (journal.isBroken) throw new Error("The audit log still cannot be written, and lacks its last calls.");
+    tellHead();
   });
 }
 

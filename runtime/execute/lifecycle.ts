@@ -18,9 +18,10 @@ export function readConfiguration(program: Program, environment: JsonRecord): Js
   const configuration = program.configuration.map((variables) => {
     const values: [string, unknown][] = [];
     for (const { name, optional, expected, accept, revive } of variables) {
-      const given = environment[name];
+      // A file saved with CRLF leaves a CR on every value.
+      const given = String(environment[name] ?? "").replace(/\r$/, "");
       // Compose files and CI systems pass a variable that is not set as an empty one.
-      if (given === undefined || given === "") {
+      if (given === "") {
         if (!optional) faults.add(`  ${name} is not set: expected ${expected}`);
         continue;
       }

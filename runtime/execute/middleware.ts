@@ -35,13 +35,15 @@ export function withMiddleware(middleware: Middleware[], execute: Execute): Exec
 }
 
 function viewOf(call: Call): PublicCall {
-  const { operation, principal, meta, locals, signal } = call;
-  return { kind: operation.kind, name: operation.name, arguments: call.arguments, principal, meta, locals, signal };
+  const { operation, uri, principal, meta, locals, signal } = call;
+  const { kind, name } = operation;
+  return { kind, name, uri, arguments: call.arguments, principal, meta, locals, signal };
 }
 
 function checked(result: unknown, kind: CallKind): CallResult {
   const member = MAIN_MEMBER[kind];
-  if (typeof (result as CallResult | undefined)?.[member] === "object") return result as CallResult;
+  const main = (result as CallResult | undefined)?.[member];
+  if (main && typeof main === "object" && Array.isArray(main) === (kind !== "completion")) return result as CallResult;
   throw new BrokenValue(`middleware must call next(), throw, or return a result with "${member}"`);
 }
 

@@ -13,7 +13,7 @@ import { createRouter } from "./router.ts";
 
 /** Above the 60 s that load balancers keep an idle connection, so that they close it first. */
 const KEEP_ALIVE_MS = 75_000;
-/** How long a closing server still answers on connections that it has accepted. */
+/** How long a stopping server still accepts connections, and then still answers on those that it has. */
 const LINGER_MS = 200;
 
 export async function listenOnHttp(host: Host, address: HttpAddress): Promise<void> {
@@ -105,7 +105,9 @@ function declineUpgrade(listener: HttpServer, request: IncomingMessage, head: Bu
 }
 
 /** A request that is already on its way gets a 503, which a proxy can safely retry, instead of a reset. */
-function stopListening(listener: HttpServer): Promise<unknown> {
+async function stopListening(listener: HttpServer): Promise<unknown> {
+  // Closing resets the connections that wait to be accepted, so a balancer first gets a 503 and time to turn away.
+  await new Promise((resolve) => setTimeout(resolve, LINGER_MS));
   return new Promise((resolve) => {
     setTimeout(resolve, LINGER_MS);
     // The `close` of node:http would also cut idle connections, on which a request may be under way.

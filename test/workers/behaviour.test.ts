@@ -211,10 +211,10 @@ describe("over the network", () => {
       });
     });
 
-    test("runs as a task", async () => {
+    test.each(["errand", "late_errand"])("runs %s as a task", async (name) => {
       const extensions = { "io.modelcontextprotocol/tasks": {} };
       const client = await connectHttp(server.url).greet(MODERN, { ...ALL_CAPABILITIES, extensions });
-      const { taskId } = await client.call(`errand_${mode}`);
+      const { taskId } = await client.call(`${name}_${mode}`);
       const state = () => client.result("tasks/get", { taskId });
       await expect.poll(state).toMatchObject({ status: "input_required", statusMessage: "1/2" });
       const [key] = Object.keys((await state()).inputRequests);

@@ -2,7 +2,7 @@ import { Fault, INTERNAL_ERROR } from "../protocol/faults.ts";
 import { failedState, TaskRun } from "../tasks/run.ts";
 import { type Answered, hasEnded, type Order, stateOf, type TaskState } from "../tasks/task.ts";
 import type { Link } from "./link.ts";
-import type { TaskRecords } from "./task-records.ts";
+import { answerFields, type TaskRecords } from "./task-records.ts";
 import { sleep } from "./waiting.ts";
 
 /** Progress alone is saved no more often than this. */
@@ -33,7 +33,8 @@ export class HeldTask {
   private latest = stateOf("working");
   private isHandedOver = false;
   private isDirty = false;
-  private savedAnswers: number;
+  private answerCount: number;
+  private unsavedAnswers: Record<string, string> = {};
   private saving: Promise<void> | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -41,8 +42,14 @@ export class HeldTask {
     this.attempt = attempt;
     this.records = records;
     this.link = link;
-    this.savedAnswers = attempt.answered.length;
-    this.run = new TaskRun(attempt.order, { ...attempt, patienceMs, onChange: (state) => this.onChange(state) });
+    this.answerCount = attempt.answered.length;
+    this.run = new TaskRun(attempt.order, {
+      patienceMs,
+      attempt: attempt.attempt,
+      replayable: attempt.attempt > 1 ? attempt.answered : [],
+      onChange: (state) => this.onChange(state),
+      onAnswered: (answered) => this.keepAnswer(answered),
+    });
     this.released = new Promise((resolve) => {
       this.release = resolve;
     });
@@ -63,6 +70,13 @@ export class HeldTask {
     if (state.status === "completed" && this.run.wasCutShort) this.cutShort();
     if (isProgress) this.timer ??= setTimeout(() => this.save(), PROGRESS_MS);
     else this.save();
+  }
+
+  /** Only a task that may run again has a use for its answers. */
+  private keepAnswer(answered: Answered): void {
+    if (!this.attempt.isRepeatable) return;
+    this.unsavedAnswers = { ...this.unsavedAnswers, ...answerFields([answered], this.answerCount++) };
+    this.save();
   }
 
   private cutShort(): void {
@@ -90,14 +104,11 @@ export class HeldTask {
   }
 
   private async write(): Promise<void> {
-    const { answered } = this.run;
-    const count = answered.length;
-    const [saved] = await this.records.save(this.attempt.id, this.attempt.attempt, {
-      ...this.latest,
-      ...(this.isHandedOver && { holder: "" }),
-      ...(count > this.savedAnswers && { answers: JSON.stringify(answered) }),
-    });
-    this.savedAnswers = count;
+    const { id, attempt } = this.attempt;
+    const answers = this.unsavedAnswers;
+    const holder = this.isHandedOver ? { holder: "" } : {};
+    const [saved] = await this.records.save(id, attempt, { ...answers, ...holder, ...this.latest });
+    if (this.unsavedAnswers === answers) this.unsavedAnswers = {};
     if (saved === "superseded") this.run.cancel();
   }
 }

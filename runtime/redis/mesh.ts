@@ -32,6 +32,9 @@ interface Reply {
   fault?: FaultData;
 }
 
+/** Redis delivered a message, and its replica did not reply. */
+export class Silence extends Fault {}
+
 export function packFault({ code, message, status, data, neededScopes }: Fault): FaultData {
   return { code, message, status, data, neededScopes };
 }
@@ -50,7 +53,7 @@ export class Mesh {
   private readonly handlers = new Map<string, Handler<never>>();
   private readonly asked = new Map<number, (reply: Reply) => void>();
   private lastAsk = 0;
-  private isListening = false;
+  private listeningSince: number | undefined;
 
   constructor(host: Host, link: Link) {
     this.host = host;
@@ -61,7 +64,7 @@ export class Mesh {
     this.on<Reply>("reply", (reply) => this.asked.get(reply.ask)?.(reply));
     link.subscriber.on("message", (_, frame: string) => this.receive(frame));
     link.subscriber.on("close", () => {
-      this.isListening = false;
+      this.listeningSince = undefined;
     });
   }
 
@@ -103,7 +106,7 @@ export class Mesh {
 
   /** Resolves to the reply, or to undefined if that replica is gone. */
   async ask<Value>(replica: string, kind: string, body: unknown, text = "", ms = REPLY_MS): Promise<Value | undefined> {
-    if (!this.isListening) throw this.link.unavailable();
+    if (this.listeningSince === undefined) throw this.link.unavailable();
     const ask = ++this.lastAsk;
     const reply = new Promise<Reply>((resolve) => this.asked.set(ask, resolve));
     try {
@@ -113,10 +116,16 @@ export class Mesh {
       return value as Value;
     } catch (error) {
       if (!(error instanceof Overdue)) throw error;
-      throw refusal(504, `The replica that holds this call gave ${error.message}. ${MAY_HAVE_ARRIVED}`);
+      const { code, message, status } = refusal(504, `The replica that holds this call gave ${error.message}.`);
+      throw new Silence(code, `${message} ${MAY_HAVE_ARRIVED}`, status);
     } finally {
       this.asked.delete(ask);
     }
+  }
+
+  /** For how long this replica has been in touch without a break. */
+  get joinedMs(): number {
+    return this.listeningSince === undefined ? 0 : performance.now() - this.listeningSince;
   }
 
   /** Whether this replica waits for another's reply. */
@@ -126,7 +135,7 @@ export class Mesh {
 
   private async join(): Promise<void> {
     await this.link.subscriber.subscribe(`${this.channelPrefix}all`, this.channelPrefix + this.address);
-    this.isListening = true;
+    this.listeningSince = performance.now();
     await Promise.all(this.onJoined.map((listener) => listener()));
   }
 

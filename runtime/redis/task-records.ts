@@ -37,7 +37,12 @@ if not isRepeat then
     "status", "working", "message", "", "details", "")
   redis.call("PERSIST", KEYS[1])
 end
-return redis.call("HGET", KEYS[1], "answers") or "[]"`;
+local answers = {}
+while true do
+  local answer = redis.call("HGET", KEYS[1], "answer:" .. #answers)
+  if not answer then return answers end
+  table.insert(answers, answer)
+end`;
 
 /** Arguments: the attempt or "" for any, how long to keep an ended task or "", then fields and values. */
 const SAVE = `${READ_STATUS}
@@ -45,12 +50,18 @@ if not status then return {"missing", ""} end
 if not isOpen or (ARGV[1] ~= "" and ARGV[1] ~= attempt) then return {"superseded", ""} end
 redis.call("HSET", KEYS[1], unpack(ARGV, 3))
 if ARGV[2] ~= "" then
-  redis.call("HDEL", KEYS[1], "answers")
+  local index = 0
+  while redis.call("HDEL", KEYS[1], "answer:" .. index) == 1 do index = index + 1 end
   redis.call("PEXPIRE", KEYS[1], ARGV[2])
 end
 return {"saved", holder}`;
 
 const FIELDS = ["tool", "principal", "createdAt", "updatedAt", "status", "message", "details", "holder", "attempt"];
+
+/** A field for each answer, so that a long conversation is not written anew at every turn. */
+export function answerFields(answered: Answered[], first: number): Record<string, string> {
+  return Object.fromEntries(answered.map((answer, index) => [`answer:${first + index}`, JSON.stringify(answer)]));
+}
 
 export class TaskRecords {
   private readonly redis: Redis;
@@ -69,7 +80,7 @@ export class TaskRecords {
   /** False if the queue is full. */
   async create(record: TaskRecord, answered: Answered[], waitingList: string): Promise<boolean> {
     const { id, principalId, ...rest } = record;
-    const fields = { ...rest, principal: JSON.stringify(principalId ?? null), answers: JSON.stringify(answered) };
+    const fields = { ...rest, principal: JSON.stringify(principalId ?? null), ...answerFields(answered, 0) };
     return (await this.run("nbmcpCreate", id, waitingList, ...Object.entries(fields).flat())) === 1;
   }
 
@@ -95,14 +106,14 @@ export class TaskRecords {
   /** Undefined if the task has ended, or another replica was first. */
   async claim(id: string, attempt: number, holder: string): Promise<Answered[] | undefined> {
     const answers = await this.run("nbmcpClaim", id, attempt, holder, Date.now());
-    return answers ? JSON.parse(answers as string) : undefined;
+    return (answers as string[] | null)?.map((answer) => JSON.parse(answer));
   }
 
   /** With no `attempt`, it writes over whichever is running. */
   async save(
     id: string,
     attempt: number | undefined,
-    state: TaskState & { holder?: string; answers?: string },
+    state: TaskState & { holder?: string },
   ): Promise<[saved: Saved, holder: string]> {
     const keep = hasEnded(state) ? this.keepMs : "";
     return (await this.run("nbmcpSave", id, attempt ?? "", keep, ...Object.entries(state).flat())) as [Saved, string];

@@ -11,7 +11,7 @@ import { failedState, TaskRun } from "../tasks/run.ts";
 import { hasEnded, type Order, stateOf } from "../tasks/task.ts";
 import { Refusal } from "../values/contract.ts";
 import { type Attempt, HeldTask, NOT_REPEATED } from "./held-task.ts";
-import { ignore, type Mesh } from "./mesh.ts";
+import { ignore, type Mesh, Silence } from "./mesh.ts";
 import type { TaskRecord, TaskRecords } from "./task-records.ts";
 import { sleep } from "./waiting.ts";
 
@@ -20,6 +20,8 @@ export const WATCH_MS = 3000;
 /** A holder is dead when it has missed two calls this far apart, which outlasts a reconnection. */
 const SECOND_CALL_MS = 2500;
 const CALL_MS = 4000;
+/** This long after an outage, every replica that is alive has reconnected. */
+const RECONNECTED_MS = 7000;
 /** A task that kills its replica must not go on to kill them all, for ever. */
 const MAX_DEATHS = 3;
 /** During a rollout, a task for a new tool waits for a replica that has the tool. */
@@ -103,12 +105,10 @@ export class TaskWorker {
 
   private async isStillHeld({ id, holder }: TaskRecord): Promise<boolean> {
     if (holder === this.mesh.address) return this.held.has(id);
+    // Trouble with Redis says nothing of the holder.
     const call = (): Promise<boolean | undefined> =>
-      this.mesh.ask<boolean>(holder, "holdsTask", id, "", CALL_MS).catch((fault: Fault) => {
-        // A replica that cannot reach Redis cannot judge another.
-        return fault.status === 503;
-      });
-    return Boolean((await call()) || (await sleep(SECOND_CALL_MS).then(call)));
+      this.mesh.ask<boolean>(holder, "holdsTask", id, "", CALL_MS).catch((fault) => !(fault instanceof Silence));
+    return (await call()) || (await sleep(SECOND_CALL_MS).then(call)) || this.mesh.joinedMs < RECONNECTED_MS;
   }
 
   private async lookAtUnknownTool({ id, tool, attempt, updatedAt }: TaskRecord): Promise<NextLook> {

@@ -52,7 +52,7 @@ export class DeferringCaller implements Caller {
     this.openQuestions++;
     try {
       const answer = await this.current.ask(question);
-      this.answered.push([fingerprintOf(question), answer]);
+      if (this.job.operation.isRepeatable) this.answered.push([fingerprintOf(question), answer]);
       return answer;
     } finally {
       this.openQuestions--;

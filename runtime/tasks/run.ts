@@ -24,8 +24,9 @@ export interface RunOptions {
   onChange(state: TaskState): void;
   /** Counts from 1. */
   attempt?: number;
-  /** What the client has answered so far. An attempt after the first does not ask these again. */
-  answered?: Answered[];
+  /** What the client answered in earlier attempts, which is not asked again. */
+  replayable?: Answered[];
+  onAnswered?(answered: Answered): void;
 }
 
 export function fingerprintOf({ capability, key, params }: Question): string {
@@ -43,7 +44,6 @@ export class TaskRun implements Recipient, Caller {
   readonly principal: Principal | undefined;
   readonly meta: JsonRecord | undefined;
   readonly isLocal: boolean;
-  readonly answered: Answered[];
   private readonly order: Order;
   private readonly options: RunOptions;
   private readonly questions = new OpenQuestions();
@@ -56,14 +56,12 @@ export class TaskRun implements Recipient, Caller {
   private whyNoQuestions: string | undefined;
 
   constructor(order: Order, options: RunOptions) {
-    const { attempt = 1, answered = [] } = options;
     this.order = order;
     this.options = options;
     this.principal = order.principal;
     this.meta = order.meta;
     this.isLocal = order.isLocal;
-    this.answered = [...answered];
-    this.replayable = attempt > 1 ? [...answered] : [];
+    this.replayable = [...(options.replayable ?? [])];
     this.questions.take(order.ahead);
   }
 
@@ -145,7 +143,7 @@ export class TaskRun implements Recipient, Caller {
     this.expiry = setTimeout(() => this.abandonQuestions("it has expired"), patienceMs);
     this.report();
     const answer = await pending;
-    this.answered.push([fingerprint, answer]);
+    this.options.onAnswered?.([fingerprint, answer]);
     return answer;
   }
 

@@ -5,12 +5,12 @@ import type { JsonRecord } from "../execute/call.ts";
 import type { Exchange } from "../protocol/exchange.ts";
 import type { Job } from "../protocol/job.ts";
 import { isRecord, membersOf, randomToken } from "../protocol/json.ts";
+import { CAPABILITIES } from "../protocol/questions/answers.ts";
 import type { TaskRun } from "./run.ts";
 
 export const TASKS_EXTENSION = "io.modelcontextprotocol/tasks";
 export const DEFAULT_TTL_MS = 3_600_000;
 
-const CAPABILITIES: ClientCapability[] = ["elicitation", "sampling", "roots"];
 const SHORTEST_POLL_MS = 250;
 const LONGEST_POLL_MS = 5000;
 

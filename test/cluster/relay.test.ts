@@ -79,7 +79,7 @@ describe("what Redis carries", () => {
       details: expect.stringMatching(/^"inputRequests":\{"second":\{"method":"elicitation\/create",/),
       holder: expect.stringMatching(/^[\da-f]{12}$/),
       attempt: "1",
-      answers: '[["b7c7243defc75b1b",{"action":"accept","content":{"name":"Ada"}}]]',
+      "answer:0": '["b7c7243defc75b1b",{"action":"accept","content":{"name":"Ada"}}]',
     });
     expect(JSON.parse((await redis.hget(`${PREFIX}:queue:${taskId}`, "data")) as string)).toEqual({
       arguments: { label },
@@ -91,6 +91,7 @@ describe("what Redis carries", () => {
     });
     expect(await redis.pttl(`${PREFIX}:task:${taskId}`)).toBe(-1);
     await client.result("tasks/cancel", { taskId });
+    expect(await redis.hexists(`${PREFIX}:task:${taskId}`, "answer:0")).toBe(0);
     expect(Math.round((await redis.pttl(`${PREFIX}:task:${taskId}`)) / 600_000)).toBe(6);
     await waitFor(async () => (await redis.exists(`${PREFIX}:queue:${taskId}`)) === 0);
 

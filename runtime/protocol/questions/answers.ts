@@ -3,6 +3,8 @@ import { ToolError } from "../../api/errors.ts";
 import type { JsonRecord } from "../../execute/call.ts";
 import { isRecord } from "../json.ts";
 
+export const CAPABILITIES: ClientCapability[] = ["elicitation", "sampling", "roots"];
+
 export const QUESTION_METHODS: Record<ClientCapability, string> = {
   elicitation: "elicitation/create",
   sampling: "sampling/createMessage",

@@ -11,7 +11,7 @@ import type { Job } from "../job.ts";
 import { isRecord, membersOf, quote, randomToken } from "../json.ts";
 import { parseMessage } from "../parse.ts";
 import { MODERN } from "../revisions.ts";
-import { unanswered } from "./answers.ts";
+import { CAPABILITIES, unanswered } from "./answers.ts";
 import type { Asker } from "./asker.ts";
 import { OpenQuestions } from "./open-questions.ts";
 
@@ -110,7 +110,7 @@ export class SuspendingAsker implements Asker, Recipient {
   }
 
   private suspend(exchange: Exchange): void {
-    this.capabilities = (["elicitation", "sampling", "roots"] as const).filter((name) => exchange.can(name));
+    this.capabilities = CAPABILITIES.filter((name) => exchange.can(name));
     this.state = exchange.server.bus.address + randomToken();
     this.suspended.set(this.state, this);
     this.job.recipient = this;

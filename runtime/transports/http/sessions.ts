@@ -3,6 +3,7 @@ import { hash } from "../../execute/hash.ts";
 import { refusal } from "../../protocol/faults.ts";
 import { randomToken } from "../../protocol/json.ts";
 import { hasCapability, Peer } from "../../protocol/peer.ts";
+import { CAPABILITIES } from "../../protocol/questions/answers.ts";
 import { findLegacyRevision } from "../../protocol/revisions.ts";
 import type { Server } from "../../protocol/server.ts";
 import type { Http } from "./http.ts";
@@ -11,7 +12,6 @@ const MAX_KEPT_SESSIONS = 10_000;
 export const MAX_ENDED_SESSIONS = 10_000;
 /** How many of the oldest sessions are looked at for one that can be forgotten. */
 const EVICTION_TRIES = 8;
-const CAPABILITIES = ["elicitation", "sampling", "roots"] as const;
 /** The revision, a digit for each capability, a random part, and a digest of these and the principal. */
 const SESSION_ID = /^((\d{4}-\d\d-\d\d)\.([01]{3})\.[\da-f]{32})\.([\da-f]{16})$/;
 

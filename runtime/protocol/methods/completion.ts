@@ -1,6 +1,6 @@
 import type { JsonRecord } from "../../execute/call.ts";
 import { Catalogue } from "../../execute/catalogue.ts";
-import { startCall } from "../admission.ts";
+import { refuseCall, startCall } from "../admission.ts";
 import { invalidParams, stringParam } from "../faults.ts";
 import { isRecord, quote } from "../json.ts";
 import type { ProtocolHost } from "../server.ts";
@@ -19,7 +19,10 @@ export function completion({ server }: ProtocolHost): void {
     }
     const target = stringParam(ref, ref.type === "ref/prompt" ? "name" : "uri");
     const operation = catalogue.find(`${ref.type} ${target}`);
-    if (operation === undefined) throw invalidParams(`There is no prompt or resource ${quote(target)}.`);
+    if (operation === undefined) {
+      const fault = invalidParams(`There is no prompt or resource ${quote(target)}.`);
+      return refuseCall(exchange, "completion", target, fault);
+    }
     const input = {
       argument: stringParam(argument, "name"),
       value: stringParam(argument, "value"),

@@ -13,9 +13,12 @@ const ALGORITHMS = "RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA 
 const CLOCK_SKEW_SECONDS = 60;
 /** The length of all remembered tokens together: about ten thousand of the usual size. */
 const MAX_REMEMBERED_LENGTH = 8 * 1024 * 1024;
+/** Tokens are filed by the end of their signature, since hashing a whole one costs more than comparing it. */
+const KEY_LENGTH = 24;
 const COMPACT_FORM = /^[\w-]+\.[\w-]+\.[\w-]+$/;
 
 interface Verified {
+  token: string;
   grant: Grant;
   expiresAt: number;
   keys: Keys;
@@ -41,7 +44,7 @@ export function createJwtVerifier({ issuer, audience }: Trust, keyRing: KeyRing)
     const expiresAt = expiryOf(principal);
     if (Date.now() >= expiresAt) throw invalid("it has expired");
     const grant = grantFor(principal, expiresAt, token, verify);
-    remembered.add(token, { grant, expiresAt, keys });
+    remembered.add({ token, grant, expiresAt, keys });
     return grant;
   };
 
@@ -56,12 +59,18 @@ export function createJwtVerifier({ issuer, audience }: Trust, keyRing: KeyRing)
     throw refusal(503, "The server cannot check tokens just now: it cannot reach the issuer's keys.");
   };
 
-  const verify: Authenticator = (token) => {
-    const now = Date.now();
+  const verifyAt = (token: string, now: number): ReturnType<Authenticator> => {
     const keys = keyRing.current(now);
     const known = remembered.find(token);
     if (known !== undefined && known.keys === keys && now < known.expiresAt) return known.grant;
     return COMPACT_FORM.test(token) ? verifyAfresh(token, keys) : undefined;
+  };
+
+  const verify: Authenticator = (token) => {
+    const now = Date.now();
+    // One request waits for the refresh, since on workerd a fetch that no request waits for never ends.
+    const isDue = keyRing.isDue(now) && keyRing.current(now) !== undefined;
+    return isDue ? keyRing.refresh().then(() => verifyAt(token, Date.now())) : verifyAt(token, now);
   };
   return verify;
 }
@@ -73,17 +82,19 @@ class Remembered {
   private recentLength = 0;
 
   find(token: string): Verified | undefined {
-    return this.recent.get(token) ?? this.earlier.get(token);
+    const key = token.slice(-KEY_LENGTH);
+    const found = this.recent.get(key) ?? this.earlier.get(key);
+    return found?.token === token ? found : undefined;
   }
 
-  add(token: string, verified: Verified): void {
+  add(verified: Verified): void {
     if (this.recentLength > MAX_REMEMBERED_LENGTH / 2) {
       this.earlier = this.recent;
       this.recent = new Map();
       this.recentLength = 0;
     }
-    this.recentLength += token.length;
-    this.recent.set(token, verified);
+    this.recentLength += verified.token.length;
+    this.recent.set(verified.token.slice(-KEY_LENGTH), verified);
   }
 }
 

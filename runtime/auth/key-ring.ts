@@ -3,7 +3,7 @@ import { messageOf } from "../execute/errors.ts";
 import type { Trust } from "./jwt-settings.ts";
 import { fetchKeys } from "./key-server.ts";
 
-/** Keys that are in use are fetched again at this age, while requests go on with them. */
+/** Keys that are in use are fetched again at this age. */
 const REFRESH_AGE_MS = 60_000;
 /** Past this age keys count for nothing, so it bounds how long a withdrawn key can be used. */
 const MAX_AGE_MS = 300_000;
@@ -32,18 +32,25 @@ export class KeyRing {
 
   /** Undefined if no keys are fresh enough to trust. */
   current(now: number): Keys | undefined {
-    const age = elapsed(this.fetchedAt, now);
-    if (age > REFRESH_AGE_MS) this.fetchIfDue(now);
-    return age > MAX_AGE_MS ? undefined : this.keys;
+    return elapsed(this.fetchedAt, now) > MAX_AGE_MS ? undefined : this.keys;
+  }
+
+  /** Whether the caller should `refresh`. It is false again once one does, so others go on meanwhile. */
+  isDue(now: number): boolean {
+    return elapsed(this.fetchedAt, now) > REFRESH_AGE_MS && this.mayFetch(now);
   }
 
   /** Resolves when the keys are as fresh as they can be made just now. */
   async refresh(): Promise<void> {
-    this.fetchIfDue(Date.now());
+    const now = Date.now();
+    if (this.mayFetch(now)) {
+      this.triedAt = now;
+      this.fetching = this.fetch(now);
+    }
     if (this.fetching === undefined) return;
     // On workerd a fetch dies unsettled with the request that began it, so each waiter has its own time limit.
     await new Promise<void>((resolve) => {
-      const timer = setTimeout(resolve, FETCH_MS);
+      const timer = setTimeout(resolve, FETCH_MS + 100);
       this.fetching?.then(() => {
         clearTimeout(timer);
         resolve();
@@ -51,10 +58,8 @@ export class KeyRing {
     });
   }
 
-  private fetchIfDue(now: number): void {
-    if (elapsed(this.triedAt, now) <= FETCH_MS) return;
-    this.triedAt = now;
-    this.fetching = this.fetch(now);
+  private mayFetch(now: number): boolean {
+    return elapsed(this.triedAt, now) > FETCH_MS;
   }
 
   private async fetch(startedAt: number): Promise<void> {

@@ -5,7 +5,7 @@ import { runToExit, startHttp } from "../support/process.ts";
 import { connectHttp, connectOver, connectOverNetwork, connectSse, connectWebSocket } from "../support/transports.ts";
 import { MODERN, modernMeta } from "../support/wire-client.ts";
 import { createKey, type Issuer, startIssuer } from "./support/issuer.ts";
-import { bearer, buildServer, callTool, watchEvents } from "./support/serving.ts";
+import { bearer, buildServer, callTool, startWithClock, watchEvents } from "./support/serving.ts";
 
 const SECRET = "a-static-token";
 const LEGACY = "2025-11-25";
@@ -208,8 +208,8 @@ describe("another principal cannot", () => {
 });
 
 test("every stream and socket ends when its token does", async () => {
-  const exp = Date.now() / 1000 + 3;
-  const headers = await as({ exp });
+  const server = await startWithClock(file, { args: issuer.flags() });
+  const headers = await as({ exp: Date.now() / 1000 + 120 });
   const lasting = await connectWebSocket(server.origin, await as({}));
   const session = (await exchange(server.url, { headers, body: rpc("initialize") })).headers[
     "mcp-session-id"
@@ -225,9 +225,10 @@ test("every stream and socket ends when its token does", async () => {
   expect(streams.map(({ headers }) => headers["content-type"])).toEqual(Array(3).fill("text/event-stream"));
   const closed = once(socket, "close");
   const ends = [closed, ended, ...streams.map((stream) => readEvents(stream, () => {}))];
-  for (const end of await Promise.all(ends.map((each) => each.then(() => Date.now())))) {
-    expect(end).toBeGreaterThanOrEqual(exp * 1000);
-  }
+  await server.advance(15);
+  expect(await Promise.race([...ends, lasting.result("ping").then(() => "all open")])).toBe("all open");
+  await server.advance(105);
+  await Promise.all(ends);
   expect((await closed)[0]).toBe(1008);
   expect(await lasting.result("ping")).toEqual({});
 });

@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { buildSource, scratchFolder } from "../support/build.ts";
 import { exchange, rpc } from "../support/http.ts";
 import { ERAS, officialClient, officialHttp } from "../support/official.ts";
 import { runToExit, startHttp } from "../support/process.ts";
@@ -125,11 +127,45 @@ describe("a resource server", () => {
     expect(json.error.message).toBe('The token is not valid: its "aud" claim is not accepted here.');
   });
 
+  test("does not take a remembered token's signature for other claims", async () => {
+    const [good, other] = await Promise.all([issuer.token(), issuer.token({ sub: "bob" })]);
+    expect(await statusOf(server, good)).toBe(200);
+    expect(
+      await statusOf(
+        server,
+        good
+          .split(".")
+          .with(1, other.split(".")[1] as string)
+          .join("."),
+      ),
+    ).toBe(401);
+  });
+
   test("does not let one call change the principal of the next", async () => {
     const token = await issuer.token({ scope: "read" });
     await callTool(server.url, token, "promote");
     expect((await callTool(server.url, token, "edit")).status).toBe(403);
   });
+});
+
+test("JWTs are verified behind the fetch target", async () => {
+  const issuer = await startIssuer();
+  const outfile = join(scratchFolder(), "server.mjs");
+  await buildSource("/** @tool @scope read */ export const secret = () => 42;", {
+    target: "fetch",
+    with: ["jwt"],
+    outfile,
+  });
+  const { default: server } = await import(outfile);
+  const env = { NBMCP_JWT_ISSUER: issuer.url, NBMCP_JWT_AUDIENCE: AUDIENCE };
+  const body = JSON.stringify(rpc("tools/call", { name: "secret" }));
+  const statuses = [{ scope: "read" }, {}, { scope: "read", aud: "other" }].map(async (claims) => {
+    const headers = bearer(await issuer.token(claims));
+    return (await server.fetch(new Request(AUDIENCE, { method: "POST", headers, body }), env)).status;
+  });
+  expect(await Promise.all(statuses)).toEqual([200, 403, 401]);
+  const metadata = await server.fetch(new Request(new URL("/.well-known/oauth-protected-resource/mcp", AUDIENCE)), env);
+  expect(await metadata.json()).toMatchObject({ resource: AUDIENCE });
 });
 
 describe("keys", () => {
@@ -184,13 +220,13 @@ describe("keys", () => {
     await ended;
   });
 
-  test("that were withdrawn do not serve even one request on a server that was idle for five minutes", async () => {
+  test("that were withdrawn do not serve even one request on a server that was idle for a minute", async () => {
     const issuer = await startIssuer();
     const server = await start(issuer);
     const token = await issuer.token();
     expect(await statusOf(server, token)).toBe(200);
     issuer.keys = [];
-    await server.advance(301);
+    await server.advance(61);
     expect(await statusOf(server, token)).toBe(401);
   });
 

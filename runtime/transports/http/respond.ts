@@ -5,7 +5,8 @@ import type { Host } from "../host.ts";
 import { type Http, JSON_TYPE } from "./http.ts";
 import type { Site } from "./site.ts";
 
-export const BEARER = /^Bearer +(\S+)$/i;
+/** What comes before a token in the Authorization header. */
+export const BEARER = /^Bearer +(?=\S)/i;
 
 export function setChallenge(http: Http, site: Site, parameters: Record<string, string | undefined>): void {
   const pairs = Object.entries({ ...site.challenge, ...parameters })

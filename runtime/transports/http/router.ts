@@ -51,9 +51,8 @@ function pathOf(target: string): string {
 
 function bearerToken(http: Http, { site }: Host): string {
   const header = http.header("authorization") ?? "";
-  const token = BEARER.exec(header)?.[1];
-  if (token !== undefined) return token;
-  const isMalformed = /^Bearer\s+\S/i.test(header);
-  if (isMalformed) setChallenge(http, site, { error: "invalid_request" });
-  throw refusal(isMalformed ? 400 : 401, "This server needs the header Authorization: Bearer <token>.");
+  const scheme = BEARER.exec(header)?.[0];
+  if (scheme && !header.includes(" ", scheme.length)) return header.slice(scheme.length);
+  if (scheme) setChallenge(http, site, { error: "invalid_request" });
+  throw refusal(scheme ? 400 : 401, "This server needs the header Authorization: Bearer <token>.");
 }

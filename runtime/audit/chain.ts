@@ -20,7 +20,7 @@ export class Chain implements Head {
 
   add({ operation: { kind, key, name }, principal, status, durationMs }: EndedCall): string {
     // A URI that matched no resource may hold arguments.
-    const item = kind === "resource" && key === UNKNOWN_KEY ? undefined : name;
+    const item = key === UNKNOWN_KEY && (kind === "resource" || kind === "completion") ? undefined : name;
     const what = `"${kind}":${nameJson(item)},"principal":${nameJson(principal?.id)}`;
     const end = `"status":"${status}","durationMs":${Math.round(durationMs * 1000) / 1000}`;
     const line = `${LINE_START}${++this.seq},"time":"${this.time()}",${what},${end},"prev":"${this.hash}"}`;

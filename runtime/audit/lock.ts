@@ -7,7 +7,7 @@ import { sha256 } from "./format.ts";
 
 /** The shortest limit among systems. They cut a longer path short without a word. */
 const MAX_SOCKET_PATH_BYTES = 103;
-const TRIES = 4;
+const TRIES = 6;
 const LONGEST_PAUSE_MS = 100;
 
 /** Holds the file until this process ends. Resolves to false if another process holds it. */

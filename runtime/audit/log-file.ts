@@ -16,8 +16,10 @@ export class LogFile {
   private size = 0;
   private checkedAt = 0;
   private isSynced = true;
-  /** What a failed write left over. It goes first, so the file never has a gap. */
-  private unwritten: Buffer | undefined;
+  /** The lines that are not yet whole in the file. They go first, so the file never has a gap. */
+  private pending = Buffer.alloc(0);
+  /** How much of the first of them the file has. */
+  private begun = 0;
 
   constructor(path: string) {
     if (this.fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is not a file");
@@ -37,15 +39,17 @@ export class LogFile {
   /** Once this returns, the text outlives the process. If it throws, the next call writes what is left. */
   append(text: string): void {
     const added = Buffer.from(text);
-    this.unwritten = this.unwritten === undefined ? added : Buffer.concat([this.unwritten, added]);
+    this.pending = this.pending.length === 0 ? added : Buffer.concat([this.pending, added]);
     this.followPath();
     this.isSynced = false;
-    while (this.unwritten.length > 0) {
-      const written = this.fs.writeSync(this.descriptor, this.unwritten);
+    while (this.pending.length > 0) {
+      const written = this.fs.writeSync(this.descriptor, this.pending, this.begun);
+      const end = this.begun + written;
+      const whole = this.pending.subarray(0, end).lastIndexOf("\n") + 1;
       this.size += written;
-      this.unwritten = this.unwritten.subarray(written);
+      this.pending = this.pending.subarray(whole);
+      this.begun = end - whole;
     }
-    this.unwritten = undefined;
   }
 
   /** Makes what was written outlive the machine too. */
@@ -68,6 +72,7 @@ export class LogFile {
     if (found?.ino === opened.ino && found.dev === opened.dev) {
       // The lock does not reach another machine, or the same file under another name.
       if (found.size > this.size) throw new Error("something else has written to it");
+      if (found.size < this.size) this.begun = 0;
       this.size = found.size;
     } else {
       const previous = this.descriptor;
@@ -75,6 +80,7 @@ export class LogFile {
       this.descriptor = fs.openSync(this.path, "a", OWNER_ONLY);
       this.opened = fs.fstatSync(this.descriptor);
       this.size = this.opened.size;
+      this.begun = 0;
       fs.closeSync(previous);
     }
     this.checkedAt = now;

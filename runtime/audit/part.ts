@@ -39,8 +39,11 @@ export async function audit(host: Host): Promise<void> {
     clearInterval(timer);
     await syncing;
     await keepUp();
-    if (journal.isBroken) throw new Error("The audit log still cannot be written, and lacks its last calls.");
-    tellHead();
+    if (!journal.isBroken) return tellHead();
+    host.notice("the audit log still cannot be written, and lacks its last calls");
+    process.on("exit", () => {
+      process.exitCode = 1;
+    });
   });
 }
 

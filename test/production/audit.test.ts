@@ -47,6 +47,7 @@ test("has a chained line for each call, refused ones too, with no arguments or r
   await client.result("prompts/render", { name: "memo", variables: { topic: "classified" } });
   const argument = { name: "topic", value: "classified" };
   await client.result("completion/complete", { ref: { type: "ref/prompt", name: "brief" }, argument });
+  await client.request("completion/complete", { ref: { type: "ref/resource", uri: "vault://classified" }, argument });
   client.cancel(client.begin("tools/call", { name: "wait" }).id);
   await client.result("tools/list");
   await callTool(server.url, "wrong");
@@ -65,10 +66,11 @@ test("has a chained line for each call, refused ones too, with no arguments or r
       { resource: null, status: "refused" },
       { prompt: "memo", status: "completed" },
       { completion: "brief", status: "completed" },
+      { completion: null, status: "refused" },
       { tool: "wait", status: "cancelled" },
     ].map((record, index) => ({ ...common, ...record, seq: index + 1, prev: hashes[index] })),
   );
-  expect(server.stderr).toContain(`record 10, head ${hashes.at(-1)}`);
+  expect(server.stderr).toContain(`record 11, head ${hashes.at(-1)}`);
   expect(fs.statSync(log).mode & 0o777).toBe(0o600);
   expect(fs.readdirSync(dirname(log))).toEqual(["log"]);
 });
@@ -184,8 +186,8 @@ test("refuses calls while the log cannot be written, and loses none that ran", a
   expect(server.stderr.match(/cannot write the audit log/g)).toHaveLength(1);
 });
 
-test("answers no call whose line a full disk cut short", async () => {
-  const log = newLog();
+/** Calls a server whose files can grow only so far, until it can write no more. */
+async function fillUp(log: string) {
   const node = join(writeProject({ node: `#!/bin/sh\nulimit -f 2\nexec "${process.execPath}" "$@"\n` }), "node");
   fs.chmodSync(node, 0o755);
   const server = await startHttp(file, { node, args: ["--audit", log] });
@@ -193,10 +195,26 @@ test("answers no call whose line a full disk cut short", async () => {
   while ((await callTool(server.url, undefined)).status === 200) answered++;
   expect(answered).toBeGreaterThan(0);
   expect(linesOf(log)).toHaveLength(answered);
-  await server.stop();
+  return { server, answered };
+}
+
+test("answers no call whose line a full disk cut short, and says at its stop that the log lacks it", async () => {
+  const log = newLog();
+  const { server, answered } = await fillUp(log);
+  expect(await server.stop()).toBe(1);
   expect(server.stderr).toContain("lacks its last calls");
   await callOnce(log);
   await expectChain(log, answered + 1);
+});
+
+test("writes a line that was cut short again, whole, when the full log is moved away", async () => {
+  const log = newLog();
+  const { server, answered } = await fillUp(log);
+  fs.renameSync(log, `${log}.1`);
+  await server.waitForStderr(/can be written again/);
+  const { records, head } = await verifyChain(fs.createReadStream(`${log}.1`));
+  expect(records).toBe(answered);
+  await expectChain(log, 1, head);
 });
 
 test("goes on in a new file when the log is rotated", async () => {

@@ -15,7 +15,7 @@ import { startServer } from "./server.js";
 import { visitSocket } from "./socket-client.js";
 
 const SOCKET_CLIENTS = 6;
-const HTTP_CLIENTS = 6;
+const HTTP_CLIENTS = 16;
 const ROUNDS = 10;
 /** Until then the heap grows with compiled code. */
 const WARM_CALLS = 100_000;
@@ -45,10 +45,12 @@ for (let round = 1; round <= ROUNDS; round++) {
     ...clients(SOCKET_CLIENTS, () => visitSocket(server.socket, ledger)),
     ...clients(HTTP_CLIENTS, () => visitHttp(server.origin, ledger)),
   ]);
-  const { heapUsed, rss } = await memoryAtRest();
+  const { heapUsed, code, rss } = await memoryAtRest();
   if (ledger.sent >= WARM_CALLS) heaps.push(heapUsed);
   const seconds = ((performance.now() - startedAt) / 1000).toFixed(0);
-  console.log(`${count(ledger.sent)} calls, ${seconds} s: heap ${megabytes(heapUsed)}, resident ${megabytes(rss)}`);
+  console.log(
+    `${count(ledger.sent)} calls, ${seconds} s: heap ${megabytes(heapUsed)} (${megabytes(code)} of it compiled code), resident ${megabytes(rss)}`,
+  );
 }
 
 const change = heaps.at(-1) / heaps[0] - 1;

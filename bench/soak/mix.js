@@ -33,7 +33,7 @@ const KINDS = [
   },
   {
     name: "cancelled as it ends",
-    share: 2982,
+    share: 2955,
     action: "echo",
     cancel: "notifications/cancelled",
     isOptional: true,
@@ -41,14 +41,14 @@ const KINDS = [
   },
   {
     name: "worker crash",
-    share: 15,
+    share: 40,
     action: "exit",
     needsWorker: true,
     fits: failsWith((token) => `exited with code ${token % 100}.`),
   },
   {
     name: "worker ended",
-    share: 3,
+    share: 5,
     action: "block",
     needsWorker: true,
     cancel: "notifications/cancelled",

@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import { isOwedReply } from "./ledger.js";
 
 const CALLS_IN_FLIGHT = 16;
-const LONGEST_VISIT = 1000;
+const LONGEST_VISIT = 100;
 const DROP_SHARE = 0.3;
 
 /** One connection on 2025-11-25. It ends in good order, or is dropped with calls in flight. */

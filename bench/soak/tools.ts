@@ -1,5 +1,6 @@
 // Each tool gives back the token that it was sent, so that a reply shows whose it is.
 
+import { getHeapCodeStatistics } from "node:v8";
 import { type Context, ToolError } from "nbmcp";
 
 type Action = "echo" | "throw" | "ask" | "wait" | "block" | "exit";
@@ -44,5 +45,5 @@ export async function memory() {
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   const { heapUsed, rss } = process.memoryUsage();
-  return { heapUsed, rss };
+  return { heapUsed, code: getHeapCodeStatistics().code_and_metadata_size, rss };
 }

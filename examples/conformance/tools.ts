@@ -5,3 +5,4 @@ export * from "./prompts.ts";
 export * from "./questions.ts";
 export * from "./resources.ts";
 export * from "./signals.ts";
+export * from "./tasks.ts";

@@ -60,7 +60,7 @@ export async function bundle(sources: Sources, options: BuildOptions, guess = NO
   const [map = "", code = ""] = result.outputFiles.map(({ text }) => text);
   // A reference in a comment, or in code that nothing uses, has left no trace in the bundle.
   const used = references
-    .filter(({ url }) => code.includes(`URL(${JSON.stringify(url)},`))
+    .filter(({ url }) => spellingsOf(url).some((spelling) => code.includes(`URL(${spelling},`)))
     .sort((a, b) => inputs.indexOf(a.place.file) - inputs.indexOf(b.place.file));
   const { assets, diagnostics } = planAssets(options, used, [...inputs, ...(sources.files ?? [])]);
   if (diagnostics.some(({ severity }) => severity === "error")) throw new BuildError(diagnostics);
@@ -98,7 +98,8 @@ function settings(sources: Sources, options: BuildOptions, needs: Needs, finding
     define: { ...(onNode && WRAPPER_DEFINES), NBMCP_STARTS_PROGRAMS: String(needs.startsPrograms) },
     minify: options.minify,
     keepNames: needs.readsNames,
-    charset: "utf8",
+    // One character beyond Latin-1 would have V8 hold the whole source at two bytes a character.
+    charset: options.minify ? "ascii" : "utf8",
     sourcemap: "external",
     sourcesContent: false,
     metafile: true,
@@ -114,6 +115,12 @@ function settings(sources: Sources, options: BuildOptions, needs: Needs, finding
       userCode(sources.rewrittenSources, findings),
     ],
   } satisfies esbuild.BuildOptions;
+}
+
+/** A string literal as it is written, and as esbuild escapes it. */
+function spellingsOf(text: string): string[] {
+  const written = JSON.stringify(text);
+  return /^[ -~]*$/.test(text) ? [written] : [written, esbuild.transformSync(`f(${written})`).code.slice(2, -3)];
 }
 
 /** Where node_modules is a link, the real path of a package tells of the machine. */

@@ -2,7 +2,7 @@ import type { SourceMap } from "node:module";
 
 /** An error that comes in a flood must not fill memory while nobody reads stderr. */
 const MAX_BACKLOG_BYTES = 1024 * 1024;
-const FRAME = /((?:file:\/\/)?(?:\/|[A-Za-z]:\\)[^\n]*?):(\d+):(\d+)(?=\)?(?: \{)?,?$)/gm;
+const FRAME = /(?<=\(|at (?:async )?)((?:file:\/\/)?(?:\/|[A-Za-z]:\\)[^\n]*?):(\d+):(\d+)(?=\)?(?: \{)?,?$)/gm;
 
 /** Null if there is none to be had. */
 let sourceMap: SourceMap | null | undefined;

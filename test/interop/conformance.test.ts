@@ -11,7 +11,20 @@ const SUITE = installed("@modelcontextprotocol/conformance");
 /** The number of SUCCESS checks of a scenario that passes whole. */
 const UNSCORED = {
   "2025-11-25": { "server-session-lifecycle": 3, "json-schema-2020-12": 8 },
-  "2026-07-28": { "http-header-validation": 14, "http-custom-header-server-validation": 10, "json-schema-2020-12": 8 },
+  "2026-07-28": {
+    "tasks-lifecycle": 9,
+    "tasks-dispatch-and-envelope": 9,
+    "tasks-capability-negotiation": 5,
+    "tasks-request-headers": 5,
+    "tasks-wire-fields": 4,
+    "tasks-mrtr-input": 4,
+    "tasks-request-state-removal": 3,
+    "tasks-required-task-error": 3,
+    "tasks-mrtr-composition": 2,
+    "http-header-validation": 14,
+    "http-custom-header-server-validation": 10,
+    "json-schema-2020-12": 8,
+  },
 };
 // In each revision one more check, of SSE responses to tools/list, is INFO for a server that answers it as JSON.
 const SCORED = { "2025-11-25": { scenarios: 30, checks: 69 }, "2026-07-28": { scenarios: 37, checks: 120 } };

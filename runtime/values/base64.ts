@@ -9,8 +9,12 @@ export function toBase64(bytes: Uint8Array): string {
 
 /** The bytes have their own `ArrayBuffer`, never a slice of Node's shared pool. */
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  if (globalThis.Buffer) return new Uint8Array(Buffer.from(text, "base64"));
-  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+  if (globalThis.Buffer) {
+    const bytes = Buffer.from(text, "base64");
+    return new Uint8Array(bytes.length < bytes.buffer.byteLength ? bytes : bytes.buffer);
+  }
+  const binary = atob(text);
+  return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
 }
 
 export function isBase64(text: string): boolean {

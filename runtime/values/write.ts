@@ -9,8 +9,11 @@ export type Writer = (out: string, value: never, key?: Key, trail?: Trail) => st
 /** The values being written around this one, each followed by its writer. */
 export type Trail = unknown[];
 
-/** Four times the default limit on a message. It ends a value that repeats its parts, long before memory does. */
-const LONGEST_TEXT = 2 ** 26;
+/**
+ * A reply holds a result's JSON twice, so no more than this fits the largest `--max-message`. It ends a value that
+ * repeats its parts, before memory does.
+ */
+const LONGEST_TEXT = 2 ** 27;
 const FLATTEN_EVERY = 2 ** 22;
 const NEEDS_ESCAPES = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 

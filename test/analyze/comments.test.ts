@@ -77,6 +77,28 @@ export function flat({ e = 7, ...options }: Options) {}
  * @idempotent
  */
 export function raw(input: unknown) {}
+
+/**
+ * {@inheritDoc ping} See {@link Options}, {@linkcode Options.a | its key}, [this]{@link ping} and
+ * {@link https://example.org/a the guide}, but not \`{@link code}\`.
+ * @tool
+ * @param a As in {@linkplain flat}
+ * @deprecated Use {@link ping}.
+ */
+export function linked(a: string) {}
+
+/** @tool Adds two numbers,
+ * exactly. @readOnly */
+export function sentence() {}
+
+/** @tool add - adds them */
+export function dashed() {}
+
+/** @tool add_up Adds them */
+export function named() {}
+
+/** @tool Sum @readOnly */
+export function capital() {}
 `;
 
 let read: ReturnType<typeof readSource>;
@@ -172,4 +194,20 @@ test("in a package or a .d.ts file, tags that are unknown or do not fit are igno
   });
   const sizes = Object.values(propertiesOf(model.tools[0]?.input)).map((shape) => propertiesOf(shape).size);
   expect(sizes).toEqual(Array(2).fill({ kind: "number", description: "Size.", maximum: 9 }));
+});
+
+test("inline tags read as plain text, except in code", () => {
+  expect(read.tool("linked").description).toBe(
+    "See Options, its key, this and\nthe guide (https://example.org/a), but not `{@link code}`.\n\nDeprecated: Use ping.",
+  );
+  expect(read.argumentsOf("linked").a.description).toBe("As in flat");
+});
+
+test.each([
+  ["sentence", "Adds two numbers,\nexactly."],
+  ["add", "adds them"],
+  ["add_up", "Adds them"],
+  ["Sum", undefined],
+])("what follows @tool on its line is a name, a description or both: %s", (name, description) => {
+  expect(read.tool(name).description).toBe(description);
 });

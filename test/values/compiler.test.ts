@@ -85,3 +85,8 @@ test("base64 is the same where there is no Buffer", () => {
   vi.unstubAllGlobals();
   expect(without).toEqual([text, bytes]);
 });
+
+test.each([0, 1, 5000, 20_000, 20_001])("%d decoded bytes fill an ArrayBuffer of their own", (length) => {
+  const bytes = Uint8Array.from({ length }, (_, at) => at * 7);
+  expect(new Uint8Array(fromBase64(toBase64(bytes)).buffer)).toEqual(bytes);
+});

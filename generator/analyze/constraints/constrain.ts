@@ -1,6 +1,6 @@
+import { nearest } from "../../../runtime/values/nearest.ts";
 import { badPattern, constraintMisfit, emptyRange, unknownFormat } from "../../diagnostics/catalogue/tags.ts";
 import type { ListConstraints, NumberConstraints, Shape, StringConstraints } from "../../model.ts";
-import { nearestWord } from "../../project/nearest-word.ts";
 import { reportTag, reportValue } from "../docs/doc.ts";
 import type { Doc, Tag } from "../docs/parse.ts";
 import { COUNT_TAGS } from "../docs/tags.ts";
@@ -124,7 +124,7 @@ function readFormat(project: Project, doc: Doc, tag: Tag): Rule | undefined {
   if (numeric) return { family: "a number", adds: numeric };
   const known = [...stringFormats().keys()];
   if (known.includes(tag.value)) return { family: "a string", adds: { format: tag.value } };
-  return reportTag(project, doc, tag, unknownFormat(tag.value, nearestWord(tag.value, known), known));
+  return reportTag(project, doc, tag, unknownFormat(tag.value, nearest(tag.value, known), known));
 }
 
 /** An alias's constraints still hold where a use of it adds its own. */

@@ -3,20 +3,22 @@ const CLASS = /\[(?:\\[\s\S]|[^\]\\])*\]/;
 const QUANTIFIER = /\{\d+(?:,\d*)?\}/;
 const PIECES = new RegExp(`${ESCAPE.source}|${CLASS.source}|${QUANTIFIER.source}|[{}\\]]`, "gu");
 
-/**
- * The pattern as validators need it, compiling under the `u` flag. That flag refuses needless escapes and bare
- * braces, which people write all the time. Throws a SyntaxError if it is no regular expression.
- */
+/** The value of `@pattern` as validators need it. Throws a SyntaxError if it is no regular expression. */
 export function unicodePattern(written: string): string {
   const literal = /^\/(?<source>\^.*|.*\$)\/(?<flags>[a-z]*)$/.exec(written)?.groups;
   if (literal?.flags && literal.flags !== "u") throw new SyntaxError("a JSON Schema pattern takes no flags");
-  const source = (literal?.source ?? written).replace(PIECES, (piece) => {
+  const source = withStrictSyntax(literal?.source ?? written);
+  new RegExp(source, "u");
+  return source;
+}
+
+/** Validators use the `u` flag, which refuses needless escapes and bare braces. People write those all the time. */
+export function withStrictSyntax(pattern: string): string {
+  return pattern.replace(PIECES, (piece) => {
     if (piece.startsWith("\\")) return withoutNeedlessEscape(piece);
     if (piece.startsWith("[")) return strictClass(piece);
     return piece.length === 1 ? `\\${piece}` : piece;
   });
-  new RegExp(source, "u");
-  return source;
 }
 
 /** An escaped letter stays, and is refused: `\A` or `\z` comes from another dialect, where it is not that letter. */

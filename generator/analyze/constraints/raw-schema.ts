@@ -1,10 +1,11 @@
 import { createRequire } from "node:module";
 import type { Ajv2020 } from "ajv/dist/2020.js";
 import { badSchema } from "../../diagnostics/catalogue/tags.ts";
-import type { JsonObject } from "../../model.ts";
+import type { Json, JsonObject } from "../../model.ts";
 import { reportTag } from "../docs/doc.ts";
 import type { Doc, Tag } from "../docs/parse.ts";
 import type { Project } from "../project/project.ts";
+import { withStrictSyntax } from "./pattern.ts";
 
 let ajv: Ajv2020 | undefined;
 
@@ -13,13 +14,36 @@ export function readRawSchema(project: Project, doc: Doc, tag: Tag): JsonObject 
   const refuse = (reason: string): undefined => reportTag(project, doc, tag, badSchema(reason));
   let schema: unknown;
   try {
-    schema = JSON.parse(tag.value);
+    schema = JSON.parse(withEscapedBackslashes(tag.value));
   } catch {
     return refuse("is not JSON");
   }
   if (typeof schema !== "object" || schema === null || Array.isArray(schema)) return refuse("is not a JSON object");
-  const fault = compileFault(schema);
-  return fault === undefined ? (schema as JsonObject) : refuse(`does not compile: ${fault}`);
+  const strict = withUnicodePatterns(schema as JsonObject) as JsonObject;
+  const fault = compileFault(strict);
+  return fault === undefined ? strict : refuse(`does not compile: ${fault}`);
+}
+
+/** A pattern pasted as `"^\d+$"` is not JSON, but has one reading, unless it also has an escape that JSON knows. */
+function withEscapedBackslashes(json: string): string {
+  return json.replace(/(?<="pattern"\s*:\s*)"(?:[^"\\]|\\[^"\\bfnrtu])*"/g, (text) =>
+    text.replace(/\\(?!\/)/g, "\\\\"),
+  );
+}
+
+const DATA_KEYWORDS = new Set(["const", "enum", "default", "examples"]);
+const SCHEMAS_BY_NAME = new Set(["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"]);
+
+/** `keyword` is the one whose value `json` is, if any. */
+function withUnicodePatterns(json: Json, keyword = ""): Json {
+  if (typeof json === "string" && keyword === "pattern") return withStrictSyntax(json);
+  if (typeof json !== "object" || json === null || DATA_KEYWORDS.has(keyword)) return json;
+  if (Array.isArray(json)) return json.map((item) => withUnicodePatterns(item));
+  const entries = Object.entries(json).map(([key, value]) => [
+    keyword === "patternProperties" ? withStrictSyntax(key) : key,
+    withUnicodePatterns(value, SCHEMAS_BY_NAME.has(keyword) ? "" : key),
+  ]);
+  return Object.fromEntries(entries);
 }
 
 function compileFault(schema: object): string | undefined {

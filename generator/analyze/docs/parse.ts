@@ -1,5 +1,6 @@
 import type { Span } from "../project/places.ts";
 import type { Comment } from "./comment.ts";
+import { CODE_SPAN, FENCE, plainText } from "./prose.ts";
 import { CONSTRAINT_TAGS, FOREIGN_TAGS, KNOWN_TAGS, type Reach, tagMeantBy } from "./tags.ts";
 
 export interface Tag {
@@ -33,13 +34,17 @@ interface Mark {
   startsLine: boolean;
 }
 
-const FENCE = /^[ \t]*(?<fence>`{3,}|~{3,})[^`\n]*\n[\s\S]*?(?:^[ \t]*\k<fence>|$(?![\s\S]))/;
-const CODE_SPAN = /(?<!`)(?<ticks>`+)(?!`)(?:(?!\n\n|\n@)[\s\S])*?(?<!`)\k<ticks>(?!`)/;
 const AT_WORD = /(?<!\S)@(?<word>[A-Za-z]\w*)(?<rest>\S*)/;
 const TOKENS = new RegExp([FENCE, CODE_SPAN, AT_WORD].map(({ source }) => source).join("|"), "gm");
 
 const PARAM =
   /^(?:\{(?:[^{}]|\{[^{}]*\})*\}\s*)?(?:\[(?<optional>(?:[^\s=[\]]|\[\])+)[^\]]*\]|(?<name>[^\s:]+):?)\s*(?:[-–—]\s+)?/;
+/**
+ * The name, if any, before what can only be a description: `@tool Adds two numbers`, `@tool add - Adds them` and
+ * `@tool add_up Adds them`. In `@tool add two numbers`, the first word could be either.
+ */
+const NAME_BEFORE_TEXT =
+  /^[ \t]+(?:(?:[\w-]+[ \t]+)?(?=[-–—][ \t])|\w+_[\w-]+(?=[ \t]+\S)|(?=\p{Lu}[\p{Ll}'’-]*[,.]?[ \t]+\S))/u;
 const PROSE_TAGS = new Set(["description", "desc", "summary", "remarks"]);
 /** These also describe a function, so they belong to a `@param` only on its own line. */
 const AMBIGUOUS_TAGS = new Set(["example", "deprecated"]);
@@ -67,9 +72,11 @@ export function parseComment(comment: Comment, lenient: boolean): ParsedComment 
     if (!PARAM_TAGS.has(name) && !(AMBIGUOUS_TAGS.has(name) && !startsLine)) param = undefined;
     const owner = param ?? doc;
     if (PROSE_TAGS.has(name)) addText(owner, value);
+    else if (name === "deprecated") owner.tags.push({ name, value: plainText(value), at });
     else
       owner.tags.push({ name: name === "defaultValue" ? "default" : name, value: value.replaceAll("*\\/", "*/"), at });
-    addText(owner, following.slice(length));
+    const rest = following.slice(length);
+    addText(owner, reach === "name" ? rest.replace(/^[ \t]*[-–—][ \t]/, "") : rest);
   }
   return doc;
 }
@@ -112,6 +119,8 @@ function findMarks({ body, spanAt }: Comment, doc: ParsedComment): Mark[] {
 function valueLength(following: string, reach: Reach): number {
   if (reach === "prose") return following.length;
   if (reach === "flag") return /^[ \t]+(?:true|false)(?!\S)/.exec(following)?.[0].length ?? 0;
+  const name = reach === "name" ? NAME_BEFORE_TEXT.exec(following) : null;
+  if (name) return name[0].length;
   const json = reach === "json" ? jsonLength(following) : undefined;
   return json ?? (following.includes("\n") ? following.indexOf("\n") : following.length);
 }
@@ -129,9 +138,6 @@ function jsonLength(text: string): number | undefined {
 }
 
 function addText(doc: Doc, raw: string): void {
-  const text = raw
-    .trim()
-    .replaceAll("*\\/", "*/")
-    .replace(/(?<!\S)\\@/g, "@");
+  const text = plainText(raw);
   if (text !== "") doc.text = doc.text === "" ? text : `${doc.text}\n${text}`;
 }

@@ -1,8 +1,11 @@
 // The vocabulary of JSDoc tags.
-import { nearestWord } from "../../project/nearest-word.ts";
+import { nearest } from "../../../runtime/values/nearest.ts";
 
-/** How far a tag's value reaches: `true` or `false` at most, to the end of the line, over one JSON value, or to the next tag. */
-export type Reach = "flag" | "line" | "json" | "prose";
+/**
+ * How far a tag's value reaches: `true` or `false` at most, up to a description on its line, to the end of the line,
+ * over one JSON value, or to the next tag.
+ */
+export type Reach = "flag" | "name" | "line" | "json" | "prose";
 
 export const ROLES = [
   "tool",
@@ -47,6 +50,7 @@ const reaching = (reach: Reach, tags: Iterable<string>): [string, Reach][] => [.
 export const KNOWN_TAGS: ReadonlyMap<string, Reach> = new Map([
   ...reaching("line", [...ROLES, ...CONSTRAINT_TAGS, ...SETTING_TAGS.keys(), "title", "header"]),
   ...reaching("flag", [...HINT_TAGS, "integer", "uniqueItems", "onStart", "onStop", "middleware", "authenticate"]),
+  ...reaching("name", ["tool", "prompt"]),
   ...reaching("json", ["schema", "default", "defaultValue"]),
   ...reaching("prose", ["param", "description", "deprecated", "example", "returns"]),
 ]);
@@ -75,7 +79,7 @@ const OTHER_SPELLINGS = new Map([
 
 export function tagMeantBy(word: string): string | undefined {
   const sameInitial = [...KNOWN_TAGS.keys()].filter((tag) => tag[0] === word[0]?.toLowerCase());
-  return OTHER_SPELLINGS.get(word) ?? nearestWord(word, sameInitial);
+  return OTHER_SPELLINGS.get(word) ?? nearest(word, sameInitial);
 }
 
 export function isRole(tag: string): tag is Role {

@@ -1,7 +1,7 @@
 import { ts } from "ts-morph";
+import { nearest } from "../../../runtime/values/nearest.ts";
 import { unknownCompletionTarget, wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
 import type { Completer, Model } from "../../model.ts";
-import { nearestWord } from "../../project/nearest-word.ts";
 import { placeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
 import { isContext, isDynamic, isObjectLike, membersOf, platformNameOf, typeArgumentsOf } from "../types/flags.ts";
@@ -36,10 +36,7 @@ export function readCompleter(
   const [target, other] = targets.get(value) ?? [];
   if (!target || other) {
     const reason = other ? "fits both a prompt and a resource" : "names no argument of a prompt or resource template";
-    project.report(
-      unknownCompletionTarget(value, reason, other ? undefined : nearestWord(value, [...targets.keys()])),
-      at,
-    );
+    project.report(unknownCompletionTarget(value, reason, other ? undefined : nearest(value, [...targets.keys()])), at);
   }
   const signature = readSignature(project, declared);
   if (!signature || !target) return undefined;

@@ -1,7 +1,7 @@
 import { ts } from "ts-morph";
+import { nearest } from "../../../runtime/values/nearest.ts";
 import { unknownParameter } from "../../diagnostics/catalogue/tags.ts";
 import type { ObjectShape, Shape } from "../../model.ts";
-import { nearestWord } from "../../project/nearest-word.ts";
 import { annotateProperty } from "../constraints/annotate.ts";
 import { docsOf } from "../docs/doc.ts";
 import type { ParamDoc } from "../docs/parse.ts";
@@ -43,7 +43,7 @@ export function applyParamDocs(
       // A stale description does no harm, but a constraint that holds nothing does.
       const names = input.properties.map(({ name }) => name);
       reader.project.report(
-        unknownParameter(doc.name, steps.length === 1 ? nearestWord(doc.name, names) : undefined),
+        unknownParameter(doc.name, steps.length === 1 ? nearest(doc.name, names) : undefined),
         doc.at,
       );
     }

@@ -1,3 +1,4 @@
+import { nearest } from "../../../runtime/values/nearest.ts";
 import {
   badUri,
   parameterWithoutVariable,
@@ -7,7 +8,6 @@ import {
 import { conflictingTags } from "../../diagnostics/catalogue/tags.ts";
 import { notText } from "../../diagnostics/catalogue/types.ts";
 import type { Resource, ResourceResult, Shape, UriPart } from "../../model.ts";
-import { nearestWord } from "../../project/nearest-word.ts";
 import { reportTag, reportValue } from "../docs/doc.ts";
 import type { Project } from "../project/project.ts";
 import { isNullish } from "../types/flags.ts";
@@ -70,7 +70,7 @@ function checkVariables(reader: TypeReader, declared: Declared, parts: UriPart[]
   const names = input.shape.properties.map(({ name }) => name);
   const unbound = new Set(names.filter((name) => !variables.includes(name)));
   for (const variable of variables.filter((each) => !names.includes(each) && input.shape.indexes.length === 0)) {
-    const meant = nearestWord(variable, [...unbound]);
+    const meant = nearest(variable, [...unbound]);
     if (meant) unbound.delete(meant);
     project.report(variableWithoutParameter(variable, meant), declared.roleTag.at, variable);
   }

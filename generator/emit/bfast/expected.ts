@@ -1,7 +1,6 @@
 import type { Shape, Types } from "../../model.ts";
 import { describeType } from "../schema/describe.ts";
-import { oneOf } from "../schema/plain.ts";
-import { membersOf, resolve } from "../schema/shapes.ts";
+import { membersOf, oneOf, resolve } from "../schema/shapes.ts";
 import { asResult } from "../values/predicates.ts";
 
 /** What a tool should have returned, in words. `describeType` alone would speak of the JSON forms of these classes. */

@@ -2,15 +2,14 @@
 
 import type { ObjectShape, Shape } from "../../model.ts";
 import { describeType } from "../schema/describe.ts";
-import { oneOf } from "../schema/plain.ts";
-import { membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { oneOf, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { mayBeAbsent } from "../schema/wire.ts";
 import { byKey, byPosition, Emitter, isAmong } from "../values/emitter.ts";
 import type { TypeGraph } from "../values/graph.ts";
 import type { ValueCompiler } from "../values/index.ts";
 import { type GeneratedModule, literal } from "../values/module.ts";
 import { lengthTest, type Predicates, tupleItems } from "../values/predicates.ts";
-import { caseLabels, findTag } from "../values/unions.ts";
+import { caseLabels, findTag, tagShape, writingOrder } from "../values/unions.ts";
 import { expectedValue } from "./expected.ts";
 
 /** What the writers of all encoders in one module share. */
@@ -20,8 +19,6 @@ export interface Workshop {
   predicates: Predicates;
   values: ValueCompiler;
 }
-
-const PRIMITIVES = new Set(["string", "number", "boolean", "null", "undefined", "literal"]);
 
 /** The writers of one encoder, whose key indexes are written into them. */
 export class PacketWriters extends Emitter {
@@ -135,30 +132,15 @@ export class PacketWriters extends Emitter {
   }
 
   private union(shape: Shape): string {
-    const members = this.alternatives(shape);
-    const kindOf = (member: Shape): string => resolve(member, this.types).kind;
-    if (members.some((member) => kindOf(member) === "unknown")) return "writeUnknown(writer, value, depth);";
-
-    const primitives = members.filter((member) => PRIMITIVES.has(kindOf(member)));
+    const order = writingOrder(shape, this.types, (target) => this.predicates.classTest(target, "value"));
+    if (!order) return "writeUnknown(writer, value, depth);";
+    const { primitives, byClass } = order;
     const branches = [];
     if (primitives.length > 0) {
       branches.push(`if (${this.predicates.test(oneOf(primitives), "value")}) writeUnknown(writer, value, depth);`);
     }
-    // A date or a map is an object too, and may have toJSON(), so the narrower classes go first.
-    const breadth = (member: Shape): number => ["toJSON", "object"].indexOf(kindOf(member));
-    const others = members.filter((member) => !primitives.includes(member)).sort((a, b) => breadth(a) - breadth(b));
-    const tests = others.map((member) => this.predicates.classTest(resolve(member, this.types), "value"));
-    for (const test of new Set(tests)) {
-      branches.push(`if (${test}) {\n${this.choice(others.filter((_, index) => tests[index] === test))}\n}`);
-    }
+    for (const [test, group] of byClass) branches.push(`if (${test}) {\n${this.choice(group)}\n}`);
     return [...branches, `${this.refuse("misfit", shape, "value")};`].join("\nelse ");
-  }
-
-  private alternatives(shape: Shape): Shape[] {
-    return membersOf(shape, this.types).flatMap((member) => {
-      const target = resolve(member, this.types);
-      return target.kind === "raw" ? this.alternatives(target.declared) : [member];
-    });
   }
 
   /** Statements that write a value of one of these members, which are all of one class. */
@@ -166,9 +148,8 @@ export class PacketWriters extends Emitter {
     const tagged = findTag(members, this.types);
     if (!tagged) return `${this.overlap(members)};`;
     const arms = tagged.cases.map((each) => `${caseLabels(each.values)} return ${this.overlap(each.members)};`);
-    const tags = tagged.cases.flatMap((each) => each.values).map((value): Shape => ({ kind: "literal", value }));
     const tag = this.read("value", tagged.tag);
-    return `switch (${tag}) {\n${arms.join("\n")}\n}\n${this.refuse("misfit", oneOf(tags), tag, literal(tagged.tag))};`;
+    return `switch (${tag}) {\n${arms.join("\n")}\n}\n${this.refuse("misfit", tagShape(tagged), tag, literal(tagged.tag))};`;
   }
 
   private overlap(members: Shape[]): string {

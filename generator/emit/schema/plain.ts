@@ -7,8 +7,6 @@ import { asSentence, type Plain, plain, plainLiterals, plainScalar } from "./pla
 import { childrenOf, type Direction, literalsOf, membersOf, notesOf, oneOf, resolve, type ShapeOf } from "./shapes.ts";
 import { lengthBounds, mayBeAbsent, wireShape } from "./wire.ts";
 
-export { oneOf };
-
 /** How many times a recursive type appears inside itself before it is only described. */
 const UNROLLED_LEVELS = 3;
 const MOST_KEYS_LISTED = 12;

@@ -79,3 +79,42 @@ export function hasOverlap(shape: Shape, types: Types): boolean {
   const groups = findTag(objects, types)?.cases.map((each) => each.members) ?? [objects];
   return [lists, ...groups].some((group) => group.length > 1);
 }
+
+const PRIMITIVES = new Set(["string", "number", "boolean", "null", "undefined", "literal"]);
+
+export interface WritingOrder {
+  primitives: Shape[];
+  /** The other members, under the test of their class, in the order in which to try those. */
+  byClass: Map<string, Shape[]>;
+}
+
+/** How a writer finds the members that a result may be of. Nothing, if one of them takes any value. */
+export function writingOrder(
+  union: Shape,
+  types: Types,
+  classTest: (target: Shape) => string,
+): WritingOrder | undefined {
+  const kindOf = (member: Shape): string => resolve(member, types).kind;
+  const members = declaredMembers(union, types);
+  if (members.some((member) => kindOf(member) === "unknown")) return undefined;
+  // A date or a map is an object too, and may have toJSON(), so the narrower classes go first.
+  const breadth = (member: Shape): number => ["toJSON", "object"].indexOf(kindOf(member));
+  const order: WritingOrder = { primitives: [], byClass: new Map() };
+  for (const member of members.sort((a, b) => breadth(a) - breadth(b))) {
+    if (PRIMITIVES.has(kindOf(member))) {
+      order.primitives.push(member);
+    } else {
+      const test = classTest(resolve(member, types));
+      order.byClass.set(test, [...(order.byClass.get(test) ?? []), member]);
+    }
+  }
+  return order;
+}
+
+/** In a result, a member with a `@schema` counts as its declared type. */
+function declaredMembers(shape: Shape, types: Types): Shape[] {
+  return membersOf(shape, types).flatMap((member) => {
+    const target = resolve(member, types);
+    return target.kind === "raw" ? declaredMembers(target.declared, types) : [member];
+  });
+}

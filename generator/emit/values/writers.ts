@@ -10,9 +10,8 @@ import type { TypeGraph } from "./graph.ts";
 import { call, type GeneratedModule, literal } from "./module.ts";
 import type { Outlines } from "./outlines.ts";
 import { asResult, lengthTest, type Predicates, tupleItems } from "./predicates.ts";
-import { findTag, switchOnTag, tagShape } from "./unions.ts";
+import { findTag, switchOnTag, tagShape, writingOrder } from "./unions.ts";
 
-const PRIMITIVES = new Set(["string", "number", "boolean", "null", "undefined", "literal"]);
 const CLASS_NAMES: Record<string, string> = {
   date: "a Date",
   url: "a URL",
@@ -120,7 +119,8 @@ export class Writers extends Emitter {
       ...(json.length > 0 ? [describeType(oneOf(json), this.types)] : []),
       ...phrases.flatMap((member) => CLASS_NAMES[member.kind] ?? []),
     ];
-    return this.module.call("misfit", value, literal([...new Set(names)].join(" or ") || "absent"), key);
+    if (names.length === 0) return this.module.call("mismatch", value, literal("absent"), key);
+    return this.module.call("misfit", value, literal([...new Set(names)].join(" or ")), key);
   }
 
   /** Adds a container's key to the path of whatever breaks inside it. */
@@ -198,30 +198,13 @@ export class Writers extends Emitter {
   }
 
   private unionBody(shape: ShapeOf<"union">): string {
-    const members = membersOf(shape, this.types).flatMap((member) => {
-      const target = resolve(member, this.types);
-      return target.kind === "raw" ? membersOf(target.declared, this.types) : [member];
-    });
-    const ofKind = (test: (kind: Shape["kind"]) => boolean): Shape[] =>
-      members.filter((member) => test(resolve(member, this.types).kind));
-    const [unknown] = ofKind((kind) => kind === "unknown");
-    if (unknown) return `return ${this.written(unknown, "out", "value", "key")};`;
+    const order = writingOrder(shape, this.types, (target) => this.predicates.classTest(target, "value"));
+    if (!order) return `return ${this.written({ kind: "unknown" }, "out", "value", "key")};`;
+    const { primitives, byClass } = order;
     const steps: string[] = [];
-    const primitives = ofKind((kind) => PRIMITIVES.has(kind));
     if (primitives.length > 0) {
       const text = this.module.call("scalarText", "value");
       steps.push(`if (${this.predicates.test(oneOf(primitives), "value")}) return out + ${text};`);
-    }
-    // Dates, maps and the like are objects too, and many have toJSON(), so their classes are tried first.
-    const ordered = [
-      ...ofKind((kind) => !PRIMITIVES.has(kind) && kind !== "toJSON" && kind !== "object"),
-      ...ofKind((kind) => kind === "toJSON"),
-      ...ofKind((kind) => kind === "object"),
-    ];
-    const byClass = new Map<string, Shape[]>();
-    for (const member of ordered) {
-      const test = this.predicates.classTest(resolve(member, this.types), "value");
-      byClass.set(test, [...(byClass.get(test) ?? []), member]);
     }
     for (const [test, group] of byClass) steps.push(`if (${test}) {\n${this.choice(group)}\n}`);
     return [...steps, `return ${this.misfit(shape, "value", "key")};`].join("\n");

@@ -115,10 +115,9 @@ describe("a project with no packages installed", () => {
         const fetched = await new Response('{"a":1}').json();
         if (!fetched) throw new Error("Nothing came.");
         const counts: Record<string, number> = { b: 2 };
-        const labels: Record<string, string> = {};
         const row = { name: "Ann", passwordHash: "secret" };
         const user: { name: string } = row;
-        return { fetched, spread: { ...counts, of: "all" }, mixed: { ...user, ...labels }, list: [1] as object, orEmpty: which ? user : {} };
+        return { fetched, spread: { ...counts, of: "all" }, list: [1] as object, orEmpty: which ? user : {} };
       }
 
       /** @tool */
@@ -153,7 +152,6 @@ describe("a project with no packages installed", () => {
     expect((await client.call("undeclared_keys", { which: "user" })).structuredContent).toEqual({
       fetched: { a: 1 },
       spread: { b: 2, of: "all" },
-      mixed: { name: "Ann" },
       list: [1],
       orEmpty: { name: "Ann" },
     });

@@ -3,6 +3,7 @@ import { wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
 import { generatorReturnsValue, mixedToolResult } from "../../diagnostics/catalogue/types.ts";
 import type { Shape, ToolResult } from "../../model.ts";
 import { isAbsent, isDynamic, membersOf, platformNameOf, typeArgumentsOf } from "../types/flags.ts";
+import { absorbedObjects } from "../types/inferred-keys.ts";
 import type { TypeReader } from "../types/reader.ts";
 import type { Site } from "../types/site.ts";
 import type { TypeTable } from "../types/table.ts";
@@ -55,13 +56,20 @@ export function readToolResult(reader: TypeReader, declared: Declared, signature
     return { kind: exact.length > 0 ? "toolResult" : "nothing" };
   }
 
-  const shape = reader.read(returns, site);
+  const shape = readReturned(reader, returns, site);
   if (compress !== undefined) return { kind: "bfast", shape, compress };
   if (shape.kind === "unknown") return { kind: "dynamic" };
   if (table.alternatives(shape).every(isText)) return { kind: "text" };
   const content = matchContent(table, shape);
   if (content) return content === "certain" ? { kind: "content" } : { kind: "content", otherwise: shape };
   return { kind: isObject(table, shape) ? "object" : "wrapped", shape };
+}
+
+function readReturned(reader: TypeReader, returns: ts.Type, site: Site): Shape {
+  const absorbed = absorbedObjects(reader, returns, site);
+  if (absorbed.length === 0) return reader.read(returns, site);
+  const members = [...membersOf(returns), ...absorbed];
+  return reader.complete(site, () => reader.shapeOfMembers(members, site)) ?? { kind: "unknown" };
 }
 
 export function isText(shape: Shape): boolean {

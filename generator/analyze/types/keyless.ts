@@ -2,8 +2,8 @@
 import { ts } from "ts-morph";
 import { keylessResult } from "../../diagnostics/catalogue/types.ts";
 import type { Shape } from "../../model.ts";
-import type { Project } from "../project/project.ts";
 import { hasObjectFlag, isNullish, membersOf } from "./flags.ts";
+import { expressionsOf, literalOf } from "./literals.ts";
 import type { Reading } from "./reading.ts";
 import type { Site } from "./site.ts";
 import { emptyObject, flatten } from "./table.ts";
@@ -57,46 +57,9 @@ function readAbsorbed(reading: Reading, type: ts.Type, site: Site): Shape {
   return absorbed.kind === "unknown" ? absorbed : { kind: "union", members: flatten([absorbed, emptyObject()]) };
 }
 
-/** What a function returns, or what a property of an object literal is set to. */
-function expressionsOf(origin: ts.Node | undefined): ts.Expression[] {
-  if (origin && ts.isPropertyAssignment(origin)) return [origin.initializer];
-  const body = origin && ts.isFunctionLike(origin) && "body" in origin ? origin.body : undefined;
-  if (!body || !ts.isBlock(body)) return body ? [body] : [];
-  const returned: ts.Expression[] = [];
-  const visit = (node: ts.Node): void => {
-    if (ts.isReturnStatement(node) && node.expression) returned.push(node.expression);
-    else if (!ts.isFunctionLike(node)) ts.forEachChild(node, visit);
-  };
-  visit(body);
-  return returned;
-}
-
 function isStartOfReduce({ parent }: ts.Node): boolean {
   const callee = ts.isCallExpression(parent) ? parent.expression : undefined;
   return callee !== undefined && ts.isPropertyAccessExpression(callee) && callee.name.text.startsWith("reduce");
-}
-
-/** With those that the checker drops from `{ ...counts, total }`, although the keys of `counts` are there. */
-export function indexesOf({ checker }: Project, type: ts.Type): readonly ts.IndexInfo[] {
-  const own = checker.getIndexInfosOfType(type);
-  if (own.length > 0) return own;
-  const spreads = literalOf(type)?.properties.filter(ts.isSpreadAssignment) ?? [];
-  const bySpread = spreads.map(({ expression }): readonly ts.IndexInfo[] => {
-    const source = checker.getNonNullableType(checker.getTypeAtLocation(expression));
-    if (source.flags & ts.TypeFlags.Instantiable) return [];
-    const anyKey = { keyType: checker.getStringType(), type: checker.getUnknownType(), isReadonly: false };
-    return source.flags & ts.TypeFlags.NonPrimitive ? [anyKey] : checker.getIndexInfosOfType(source);
-  });
-  // Beside `...user`, a signature would also let out the keys that the type of `user` hides.
-  if (bySpread.some((infos) => infos.length === 0)) return [];
-  const dropped = bySpread.flat();
-  const isUniform = dropped.every((info) => info.type === dropped[0]?.type);
-  // A key must fit every signature, but comes from only one of the spreads.
-  return dropped.slice(0, 1).map((info) => (isUniform ? info : { ...info, type: checker.getUnknownType() }));
-}
-
-function literalOf(type: ts.Type): ts.ObjectLiteralExpression | undefined {
-  return type.getSymbol()?.declarations?.find(ts.isObjectLiteralExpression);
 }
 
 function emptyLiteralOf(type: ts.Type): ts.ObjectLiteralExpression | undefined {

@@ -6,7 +6,7 @@ import { docsOf } from "../docs/doc.ts";
 import { nameNodeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
 import { isAbsent, isDynamic, membersOf } from "./flags.ts";
-import { indexesOf } from "./keyless.ts";
+import { absorbedObjects, indexesOf } from "./inferred-keys.ts";
 import { isData, isNeverData } from "./opaque.ts";
 import { readPrimitive } from "./primitive.ts";
 import type { Reading } from "./reading.ts";
@@ -24,7 +24,7 @@ export function readMembers(
   const properties = propertiesInOrder(project, owner.type, owner.site).filter((symbol) => isData(project, symbol));
   return {
     properties: properties.map((symbol) => readProperty(reading, symbol, owner, bindings)),
-    indexes: indexesOf(project, owner.type).flatMap((info) => readIndex(reading, info, owner, bindings) ?? []),
+    indexes: indexesOf(reading, owner).flatMap((info) => readIndex(reading, info, owner, bindings) ?? []),
   };
 }
 
@@ -50,7 +50,12 @@ function readProperty(reading: Reading, symbol: ts.Symbol, owner: Owner, binding
   if (isInput && type.flags & ts.TypeFlags.Any && isUntyped(project, declaration)) {
     return { name, optional, shape: reading.refuse(implicitAny(site.path), site) };
   }
-  const shape = reading.shapeOf(type, site, crossingMembers(project, type, declaration));
+  const crosses = crossingMembers(project, type, declaration);
+  const absorbed = absorbedObjects(reading, type, site);
+  const shape =
+    absorbed.length === 0
+      ? reading.shapeOf(type, site, crosses)
+      : reading.shapeOfMembers([...membersOf(type).filter(crosses), ...absorbed], site);
   if (isInput && !optional && shape.kind === "never") reading.refuse(impossibleInput(site.path), site);
 
   // A mapped type may give a property another type, to which the tags of the original do not apply.

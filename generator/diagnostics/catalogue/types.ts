@@ -84,3 +84,21 @@ export const keylessResult = (path: string): Problem => ({
   message: `"${path}" takes its type from this empty object, so none of its keys would be sent`,
   fix: "write the type of the variable or of the result, as in const counts: Record<string, number> = {}",
 });
+
+export const recordBesideObject = (path: string): Problem => ({
+  code: "NB115",
+  message: `"${path}" mixes keys of any name with a spread object, whose undeclared keys could not be told from them`,
+  fix: "put either under a key of its own, name the object's keys one by one, or write the type of the result",
+});
+
+export const keyAddedLater = (path: string): Problem => ({
+  code: "NB116",
+  message: `this key is not in the type of "${path}", so it would not be sent`,
+  fix: "name it where the object is made, or write the type of the variable or of the result",
+});
+
+export const absorbedBranch = (path: string): Problem => ({
+  code: "NB117",
+  message: `"${path}" takes its type from a branch with fewer keys than this object, so the others would not be sent`,
+  fix: "write the type of the result, with every key that may be sent",
+});

@@ -92,10 +92,10 @@ const cycle = { next: {} };
 cycle.next = cycle;
 
 test.each([
-  ["a long key", { a: [{ ["é".repeat(128)]: 1 }] }, /^value\.a\[0\]\["é+…é+"\] .* 255 bytes/],
+  ["a long key", { a: [{ ["é".repeat(128)]: 1 }] }, /^value\.a\[0\]\["é+\.\.\.é+"\] .* 255 bytes/],
   ["too many keys", manyKeys(65_280), /^value\.k65279 .* 65,279 distinct keys/],
   ["deep nesting", nested(129), /128 levels/],
-  ["a cycle", cycle, /^value\.next\.next.*….* is part of a cycle/],
+  ["a cycle", cycle, /^value\.next\.next.*\.\.\..* is part of a cycle/],
   ["a large bigint", { n: 2n ** 63n }, /^value\.n .* 64 bits/],
   ["a large unsigned item", BigUint64Array.of(0n, 2n ** 63n), /^value\[1\] .* 64 bits/],
   ["an invalid date", [new Date(Number.NaN)], /^value\[0\] is an invalid Date/],

@@ -10,29 +10,20 @@ const MAX_NAME_LENGTH = 1024;
 export class Chain implements Head {
   seq: number;
   hash: string;
-  private stampedAt = 0;
-  private stamp = "";
 
   constructor({ seq, hash }: Head) {
     this.seq = seq;
     this.hash = hash;
   }
 
-  add({ operation: { kind, key, name }, principal, status, durationMs }: EndedCall): string {
+  add({ operation: { kind, key, name }, principal, status, durationMs }: EndedCall, time: string): string {
     // A URI that matched no resource may hold arguments.
     const item = key === UNKNOWN_KEY && (kind === "resource" || kind === "completion") ? undefined : name;
     const what = `"${kind}":${nameJson(item)},"principal":${nameJson(principal?.id)}`;
     const end = `"status":"${status}","durationMs":${Math.round(durationMs * 1000) / 1000}`;
-    const line = `${LINE_START}${++this.seq},"time":"${this.time()}",${what},${end},"prev":"${this.hash}"}`;
+    const line = `${LINE_START}${++this.seq},"time":"${time}",${what},${end},"prev":"${this.hash}"}`;
     this.hash = sha256(line);
     return `${line}\n`;
-  }
-
-  private time(): string {
-    const now = Date.now();
-    if (now !== this.stampedAt) this.stamp = new Date(now).toISOString();
-    this.stampedAt = now;
-    return this.stamp;
   }
 }
 

@@ -19,8 +19,12 @@ export interface Link extends Head {
   prev: string;
 }
 
+/** Kept, since looking the module up costs more than hashing a line. */
+let nodeCrypto: typeof import("node:crypto") | undefined;
+
 export function sha256(line: string | Uint8Array): string {
-  return process.getBuiltinModule("node:crypto").hash("sha256", line);
+  nodeCrypto ??= process.getBuiltinModule("node:crypto");
+  return nodeCrypto.hash("sha256", line);
 }
 
 /** A line without what an editor or a transfer may have put around it, which is no part of its hash. */

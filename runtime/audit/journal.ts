@@ -21,7 +21,6 @@ export class AuditJournal implements Journal {
   private readonly host: Host;
   private readonly file: LogFile;
   private readonly chain: Chain;
-  private lines = "";
   private group: Waiting[] = [];
   private resultLength = 0;
   private unrecorded = 0;
@@ -43,7 +42,6 @@ export class AuditJournal implements Journal {
       done(notRun());
       return;
     }
-    this.lines += this.chain.add(call);
     this.resultLength += call.outcome?.members.length ?? 0;
     const count = this.group.push({ call, done });
     if (count >= MAX_GROUP_CALLS || this.resultLength > MAX_GROUP_RESULT_LENGTH) this.flush();
@@ -52,11 +50,14 @@ export class AuditJournal implements Journal {
 
   /** Also the way to find out whether a broken log has mended. */
   flush(): void {
-    const { group, lines } = this;
+    const { group } = this;
     this.group = [];
-    this.lines = "";
     this.resultLength = 0;
     try {
+      // Hashing a group in one run is much faster than hashing each line between other work.
+      const time = new Date().toISOString();
+      let lines = "";
+      for (const { call } of group) lines += this.chain.add(call, time);
       this.file.append(lines);
       if (this.isBroken) this.mend();
     } catch (error) {

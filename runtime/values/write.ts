@@ -16,6 +16,8 @@ export type Trail = unknown[];
 const LONGEST_TEXT = 2 ** 27;
 const FLATTEN_EVERY = 2 ** 22;
 const NEEDS_ESCAPES = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
+/** Up to this length a loop is quicker than entering the regular expression. */
+const SHORT_TEXT = 16;
 
 /** Collects its path on the way out, so that a sound value pays nothing for it. */
 class Fault extends BrokenValue {
@@ -60,7 +62,16 @@ export function scalarText(value: unknown): string {
 /** A string's JSON, without the quotes. */
 export function stringText(value: unknown, key?: Key): string {
   if (typeof value !== "string") mismatch(value, "a string", key);
-  return NEEDS_ESCAPES.test(value) ? JSON.stringify(value).slice(1, -1) : value;
+  return escaped(value);
+}
+
+function escaped(text: string): string {
+  let isPlain = text.length <= SHORT_TEXT;
+  for (let index = 0; isPlain && index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    isPlain = unit >= 0x20 && unit < 0xd800 && unit !== 0x22 && unit !== 0x5c;
+  }
+  return isPlain || !NEEDS_ESCAPES.test(text) ? text : JSON.stringify(text).slice(1, -1);
 }
 
 export function numberText(value: unknown, key?: Key): string {
@@ -121,6 +132,30 @@ export function presentNothing(): Outcome {
 
 export function presentJson(structured: string): Outcome {
   return { members: textBlock(structured), structured };
+}
+
+/** Stands for a gap in a template. The build gives no template a key that holds it. */
+const GAP = "\x7f";
+const escapedTemplates = new Map<TemplateStringsArray, string[]>();
+
+/**
+ * The tag of a template that is an object's JSON, with a gap for each scalar. For so short a text, escaping the fixed
+ * pieces once and the scalars each time takes half as long as escaping the whole.
+ */
+export function presentFlat(pieces: TemplateStringsArray, ...scalars: string[]): Outcome {
+  let textPieces = escapedTemplates.get(pieces);
+  if (textPieces === undefined) {
+    textPieces = textBlock(pieces.join(GAP)).split(GAP);
+    escapedTemplates.set(pieces, textPieces);
+  }
+  let structured = pieces[0] as string;
+  let members = textPieces[0] as string;
+  for (let index = 0; index < scalars.length; index++) {
+    const scalar = scalars[index] as string;
+    structured += scalar + pieces[index + 1];
+    members += escaped(scalar) + textPieces[index + 1];
+  }
+  return { members, structured };
 }
 
 export function presentWrapped(write: Writer, value: unknown): Outcome {

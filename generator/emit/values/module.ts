@@ -29,7 +29,7 @@ const RUNTIME_FILES = {
       "mismatch",
       "numberText",
     ] as const),
-    ...(["presentJson", "presentNothing", "presentText", "presentWrapped"] as const),
+    ...(["presentFlat", "presentJson", "presentNothing", "presentText", "presentWrapped"] as const),
     ...(["scalarText", "serialize", "stringText", "within"] as const),
   ],
 } as const;

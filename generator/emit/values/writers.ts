@@ -21,6 +21,16 @@ const CLASS_NAMES: Record<string, string> = {
   map: "a Map",
 };
 
+/** A key that can stand in a template literal as it is. */
+const PLAIN_KEY = /^[\w -]*$/;
+/** With more, one native escape of the whole text is as quick. */
+const MOST_FLAT_KEYS = 8;
+
+function scalarKind(shape: Shape): string | undefined {
+  if (shape.kind === "literal") return typeof shape.value;
+  return ["string", "number", "boolean", "date"].includes(shape.kind) ? shape.kind : undefined;
+}
+
 export class Writers extends Emitter {
   private readonly predicates: Predicates;
   private readonly outlines: Outlines;
@@ -42,12 +52,41 @@ export class Writers extends Emitter {
   /** A `Present` for an object. Nearly every tool has its own, so where it can it is one function. */
   presenter(shape: Shape): string {
     return this.define("present", shape, "value", (target) => {
+      const flat = target.kind === "object" && this.flatTemplate(target);
+      if (flat)
+        return `${this.module.call("expectObject", "value")};\nreturn ${this.module.runtime("presentFlat")}${flat};`;
       const present = (json: string): string => this.module.call("presentJson", json);
       if (target.kind === "object" && !this.graph.isUnbounded(target)) {
         return this.appendObject(new Appender("empty"), target, "value").finish(present);
       }
       return `return ${present(this.module.call("serialize", this.writer(target), "value"))};`;
     });
+  }
+
+  /** The template literal of an object's JSON, if it has a few keys, each always there and holding a scalar. */
+  private flatTemplate({ properties, indexes }: ObjectShape): string | undefined {
+    const members = properties.map((property) => {
+      const isFixed = PLAIN_KEY.test(property.name) && !mayBeAbsent(property, this.types, "output");
+      const gap = isFixed && this.scalarGap(property.shape, this.read("value", property.name), literal(property.name));
+      return gap && `"${property.name}":${gap}`;
+    });
+    const isFlat = indexes.length === 0 && members.length <= MOST_FLAT_KEYS && members.every(Boolean);
+    return isFlat ? `\`{${members.join(",")}}\`` : undefined;
+  }
+
+  private scalarGap(shape: Shape, value: string, key: string): string | undefined {
+    const gap = (code: string): string => `\${${code}}`;
+    const kinds = new Set(membersOf(shape, this.types).map((member) => scalarKind(resolve(member, this.types))));
+    const [kind] = kinds;
+    if (kinds.size !== 1 || kind === undefined) return undefined;
+    if (kind === "date") return `"${gap(this.module.call("dateText", value, key))}"`;
+    const isBare = describeType(asResult(resolve(shape, this.types)), this.types) === `a ${kind}`;
+    const checked = isBare
+      ? value
+      : `${this.predicates.test(shape, value)} ? ${value} : ${this.misfit(shape, value, key)}`;
+    if (kind === "string") return `"${gap(this.module.call("stringText", checked, key))}"`;
+    if (kind === "number") return gap(this.module.call("numberText", checked, key));
+    return gap(`${this.module.call("asBoolean", checked, key)} ? "true" : "false"`);
   }
 
   private written(shape: Shape, out: string, value: string, key?: string): string {

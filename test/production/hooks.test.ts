@@ -1,5 +1,8 @@
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { scratchFolder } from "../support/build.ts";
 import { exchange, rpc } from "../support/http.ts";
 import { runToExit, startHttp } from "../support/process.ts";
 import { connectOverNetwork, connectStdio, connectWebSocket } from "../support/transports.ts";
@@ -214,4 +217,18 @@ describe("@authenticate", () => {
     const { json } = await callTool(url, await issuer.token({ scope: "read" }));
     expect(json.result.structuredContent).toMatchObject({ id: "user:ada", scopes: ["read", "member"] });
   });
+});
+
+test("/metrics counts the calls that wait for a worker", async () => {
+  const { origin, url } = await startHttp(file, { env, args: ["--workers", "1"] });
+  const gate = join(scratchFolder(), "gate");
+  const gauges = async () => {
+    const { body } = await exchange(`${origin}/metrics`, { headers: bearer("key-ada") });
+    return body.match(/(?<=^nbmcp_)(calls_in_flight|queue_depth) \d+$/gm);
+  };
+  const calls = [1, 2, 3].map(() => callTool(url, "key-ada", "hog", { gate }));
+  await expect.poll(gauges).toEqual(["calls_in_flight 3", "queue_depth 2"]);
+  writeFileSync(gate, "");
+  await Promise.all(calls);
+  expect(await gauges()).toEqual(["calls_in_flight 0", "queue_depth 0"]);
 });

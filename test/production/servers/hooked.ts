@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Call, type Context, type Int, type Next, type Principal, ToolError } from "nbmcp";
 
 interface Environment {
@@ -129,6 +130,11 @@ export function on_thread(context: Context) {
 /** @tool @concurrency process */
 export function in_process(context: Context) {
   return on_thread(context);
+}
+
+/** @tool @concurrency cpu */
+export function hog(gate: string) {
+  while (!existsSync(gate)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
 }
 
 /** @tool */

@@ -1,17 +1,24 @@
 import { messageOf } from "../execute/errors.ts";
+import type { Topics } from "../protocol/bus.ts";
 import { EVENTS_SCOPE, holdsScopes } from "../protocol/scopes.ts";
 import type { Host } from "../transports/host.ts";
 import { openLastingStream } from "../transports/http/event-stream.ts";
 import { isToolCall, type ToolEvent, toolEventOf } from "./tool-event.ts";
 
+/** `scopes` are those that the call was made with and needed: a narrower token of its principal must not see it. */
+export type CallNotice = Topics["toolCall"] & { scopes?: string[] };
+
 export function serveEvents({ server, settings, site }: Host): void {
   const { bus } = server;
   server.observers.push((call) => {
     if (!bus.isHeard("toolCall") || !isToolCall(call)) return;
-    bus.publish("toolCall", {
-      principalId: call.principal?.id,
+    const { principal, operation } = call;
+    const notice: CallNotice = {
+      principalId: principal?.id,
+      scopes: operation.scopes?.filter((scope) => principal?.scopes.includes(scope)),
       json: eventJson(toolEventOf(call, settings.eventPayloads)),
-    });
+    };
+    bus.publish("toolCall", notice);
   });
   site.route("GET", "/events", (http) => {
     const { principal } = http;
@@ -19,8 +26,9 @@ export function serveEvents({ server, settings, site }: Host): void {
     const stream = openLastingStream(server, http);
     stream.write(JSON.stringify({ server: server.program.name }), "connected");
     http.onClose(
-      bus.subscribe("toolCall", ({ principalId, json }) => {
-        if (seesAll || principalId === principal?.id) stream.writeOrDrop(json, "tool_call");
+      bus.subscribe("toolCall", ({ principalId, scopes, json }: CallNotice) => {
+        const isOwn = principalId === principal?.id && holdsScopes(principal, scopes);
+        if (seesAll || isOwn) stream.writeOrDrop(json, "tool_call");
       }),
     );
   });

@@ -1,3 +1,4 @@
+import type { CallNotice } from "../observe/events.ts";
 import type { Bus, Relay, Topics } from "../protocol/bus.ts";
 import { ignore, type Mesh } from "./mesh.ts";
 import type { Outbox } from "./outbox.ts";
@@ -16,8 +17,8 @@ export class BusRelay implements Relay {
     this.outbox = outbox;
     this.sessions = sessions;
     mesh.on("change", (change) => bus.deliver("change", change));
-    mesh.on<{ principalId?: string }>("toolCall", ({ principalId }, json, from) => {
-      bus.deliver("toolCall", { principalId, json });
+    mesh.on<Omit<CallNotice, "json">>("toolCall", (readers, json, from) => {
+      bus.deliver("toolCall", { ...readers, json });
       if (!this.wantsEvents) return mesh.tell(from, "wantsEvents", false);
     });
     mesh.on<boolean>("wantsEvents", (wants, _, from) => (wants ? this.audience.add(from) : this.audience.delete(from)));
@@ -45,11 +46,11 @@ export class BusRelay implements Relay {
       case "sessionEnded":
         return this.sessions.announceEnd((payload as Topics["sessionEnded"]).id);
       case "toolCall":
-        for (const replica of this.audience) this.sendEvent(replica, payload as Topics["toolCall"]).catch(ignore);
+        for (const replica of this.audience) this.sendEvent(replica, payload as CallNotice).catch(ignore);
     }
   }
 
-  private async sendEvent(replica: string, { principalId, json }: Topics["toolCall"]): Promise<void> {
-    if (!(await this.mesh.tell(replica, "toolCall", { principalId }, json))) this.audience.delete(replica);
+  private async sendEvent(replica: string, { json, ...readers }: CallNotice): Promise<void> {
+    if (!(await this.mesh.tell(replica, "toolCall", readers, json))) this.audience.delete(replica);
   }
 }

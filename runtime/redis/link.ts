@@ -65,8 +65,12 @@ export class Link {
       connectTimeout: COMMAND_MS,
       ...(options as object),
     });
-    // `commands` speaks for all of them.
-    this.connections.push(connection.on("error", () => {}));
+    // `commands` logs the errors for all of them.
+    connection.on("error", (error: Error & { command?: { name: string } }) => {
+      // The client would go on in database 0, among the tasks of another deployment.
+      if (error.command?.name === "select") connection.stream.destroy();
+    });
+    this.connections.push(connection);
     return connection;
   }
 

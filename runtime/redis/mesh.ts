@@ -62,7 +62,7 @@ export class Mesh {
     this.channelPrefix = `${link.prefix}:db${link.commands.options.db ?? 0}:`;
     host.server.bus.address = `${this.address}-`;
     this.on<Reply>("reply", (reply) => this.asked.get(reply.ask)?.(reply));
-    link.subscriber.on("message", (_, frame: string) => this.receive(frame));
+    link.subscriber.on("message", (_, frame: string) => this.receive(frame).catch(ignore));
     link.subscriber.on("close", () => {
       this.listeningSince = undefined;
     });
@@ -144,18 +144,18 @@ export class Mesh {
     return (await this.link.use((redis) => redis.publish(this.channelPrefix + channel, frame), MAY_HAVE_ARRIVED)) > 0;
   }
 
-  private receive(frame: string): void {
+  /** Rejects if the frame is not one of ours, or if the reply cannot be sent. */
+  private async receive(frame: string): Promise<void> {
     const split = frame.indexOf("\n");
     const { from, kind, body, ask }: Header = JSON.parse(frame.slice(0, split));
     if (from === this.address) return;
-    const handle = async (): Promise<unknown> => this.handlers.get(kind)?.(body as never, frame.slice(split + 1), from);
-    handle()
-      .then(
-        (value) => ({ value }),
-        (error) => ({ fault: packFault(faultFor(this.host.server, error)) }),
-      )
-      .then((reply) => ask !== undefined && this.tell(from, "reply", { ask, ...reply }))
-      .catch(ignore);
+    const reply: Partial<Reply> = { ask };
+    try {
+      reply.value = await this.handlers.get(kind)?.(body as never, frame.slice(split + 1), from);
+    } catch (error) {
+      reply.fault = packFault(faultFor(this.host.server, error));
+    }
+    if (ask !== undefined) await this.tell(from, "reply", reply);
   }
 }
 

@@ -54,7 +54,9 @@ export function sendRetries({ server, busyChecks, closers }: Host, mesh: Mesh): 
       exchange.fail(fault);
     };
     open.set(id, { exchange, heard: 0, finish });
-    const { principal, isLocal, channel, text } = exchange;
+    const { isLocal, channel, text } = exchange;
+    // The call has its own principal. This one is only checked, so its claims stay here.
+    const principal = exchange.principal && { id: exchange.principal.id, scopes: exchange.principal.scopes };
     const taken = mesh.ask<boolean>(holder, "retry", { id, principal, isLocal, canSend: channel.canSend }, text);
     exchange.await({ cancel: finish });
     try {

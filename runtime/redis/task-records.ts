@@ -56,7 +56,20 @@ if ARGV[2] ~= "" then
 end
 return {"saved", holder}`;
 
-const FIELDS = ["tool", "principal", "createdAt", "updatedAt", "status", "message", "details", "holder", "attempt"];
+const FIELDS = [
+  "tool",
+  "principal",
+  "scopes",
+  "createdAt",
+  "updatedAt",
+  "status",
+  "message",
+  "details",
+  "holder",
+  "attempt",
+] as const;
+
+type Texts<Names> = { -readonly [Index in keyof Names]: string };
 
 /** A field for each answer, so that a long conversation is not written anew at every turn. */
 export function answerFields(answered: Answered[], first: number): Record<string, string> {
@@ -79,20 +92,21 @@ export class TaskRecords {
 
   /** False if the queue is full. */
   async create(record: TaskRecord, answered: Answered[], waitingList: string): Promise<boolean> {
-    const { id, principalId, ...rest } = record;
-    const fields = { ...rest, principal: JSON.stringify(principalId ?? null), ...answerFields(answered, 0) };
+    const { id, principalId = null, scopes, ...rest } = record;
+    const access = { principal: JSON.stringify(principalId), scopes: JSON.stringify(scopes) };
+    const fields = { ...rest, ...access, ...answerFields(answered, 0) };
     return (await this.run("nbmcpCreate", id, waitingList, ...Object.entries(fields).flat())) === 1;
   }
 
   async read(id: string): Promise<TaskRecord | undefined> {
-    const values = (await this.redis.hmget(this.keyOf(id), ...FIELDS)) as string[];
-    const [tool, principal = "", createdAt, updatedAt, status, message = "", details = "", holder = "", attempt] =
-      values;
+    const values = (await this.redis.hmget(this.keyOf(id), ...FIELDS)) as Texts<typeof FIELDS>;
+    const [tool, principal, scopes, createdAt, updatedAt, status, message, details, holder, attempt] = values;
     if (!tool) return undefined;
     return {
       id,
       tool,
       principalId: JSON.parse(principal) ?? undefined,
+      scopes: JSON.parse(scopes),
       createdAt: Number(createdAt),
       updatedAt: Number(updatedAt),
       status: status as TaskStatus,

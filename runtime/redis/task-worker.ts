@@ -6,6 +6,7 @@ import type { JsonRecord } from "../execute/call.ts";
 import type { Operation } from "../execute/operation.ts";
 import { Fault, INTERNAL_ERROR } from "../protocol/faults.ts";
 import { Job } from "../protocol/job.ts";
+import { OWNER_ID, requireScopes } from "../protocol/scopes.ts";
 import type { Server } from "../protocol/server.ts";
 import { failedState, TaskRun } from "../tasks/run.ts";
 import { hasEnded, type Order, stateOf } from "../tasks/task.ts";
@@ -130,13 +131,18 @@ export class TaskWorker {
   }
 }
 
-/** The replica that admitted the task may be of another version, so the arguments are checked again. */
+/** The replica that admitted the task may be of another version, so the scopes and arguments are checked again. */
 function begin(job: Job): void {
-  const accepted = job.operation.accept(job.arguments);
-  if (accepted instanceof Refusal) {
-    job.refuse(accepted);
+  const { operation, principal } = job;
+  try {
+    // The owner holds every scope, also one that the other version does not know.
+    if (principal?.id !== OWNER_ID) requireScopes(principal, operation.scopes);
+    const accepted = operation.accept(job.arguments);
+    if (accepted instanceof Refusal) throw accepted;
+    job.arguments = accepted as JsonRecord;
+  } catch (reason) {
+    job.refuse(reason);
     return;
   }
-  job.arguments = accepted as JsonRecord;
-  job.run(job.operation.timeoutMs);
+  job.run(operation.timeoutMs);
 }

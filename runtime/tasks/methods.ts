@@ -74,7 +74,7 @@ export function serveTasks({ server, busyChecks }: Host, store: TaskStore, keepM
     if (task === undefined || task.principalId !== principal?.id) {
       throw invalidParams("The task is unknown or has expired.");
     }
-    requireScopes(principal, server.tools.find(task.tool)?.scopes);
+    requireScopes(principal, (server.tools.find(task.tool) ?? task).scopes);
     return task;
   };
 

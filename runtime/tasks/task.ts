@@ -29,6 +29,8 @@ export interface Task extends TaskState {
   readonly id: string;
   readonly tool: string;
   readonly principalId: string | undefined;
+  /** Those of its tool, for a replica that does not have the tool. */
+  readonly scopes: string[];
   readonly createdAt: number;
 }
 
@@ -74,7 +76,8 @@ export function declaresTasks({ client }: Exchange): boolean {
 
 export function createTask({ operation, principal }: Job): Task {
   const state = stateOf("working");
-  return { ...state, id: randomToken(), tool: operation.key, principalId: principal?.id, createdAt: state.updatedAt };
+  const { key: tool, scopes = [] } = operation;
+  return { ...state, id: randomToken(), tool, principalId: principal?.id, scopes, createdAt: state.updatedAt };
 }
 
 export function createOrder(job: Job, exchange: Exchange): Order {

@@ -36,7 +36,7 @@ function recovered(client: WireClient) {
   return waitFor(async () => (await client.request("tasks/get", { taskId: "0".repeat(32) })).error.code === -32602);
 }
 
-describe.concurrent("failures", () => {
+describe.concurrent("failures", { timeout: 120_000 }, () => {
   test("after a SIGKILL, repeatable tasks run again and the others fail, saying so, within 30 s", async () => {
     const deployment = await Deployment.start(file, 1);
     const { trace } = deployment;
@@ -81,7 +81,8 @@ describe.concurrent("failures", () => {
     const { id, label, holder } = await running(deployment, await connect(deployment.at(0).url), "once");
     const client = await connect(deployment.besides(holder).url);
     deployment.at(holder).child.kill("SIGSTOP");
-    expect((await settled(client, id)).status).toBe("failed");
+    // Unlike a dead one, it takes two unanswered calls to find out.
+    await waitFor(async () => (await get(client, id)).status === "failed", "the task to fail", 60_000);
     deployment.at(holder).child.kill("SIGCONT");
     await deployment.trace.until(label, "aborted");
     expect((await get(client, id)).status).toBe("failed");
@@ -218,11 +219,18 @@ describe.concurrent("failures", () => {
     const deployment = await Deployment.start(file, 1);
     const [client, redis] = [await connect(deployment.at(0).url), deployment.redis.client()];
     const queue = queueOf(redis);
-    const store = async (digit: string, tool: string, args: object, deaths = 0) => {
+    const store = async (digit: string, tool: string, args: object, { deaths = 0, by = "ann", scopes = "[]" } = {}) => {
       const id = digit.repeat(32);
       const state = { createdAt: 1, updatedAt: 1, status: "working", message: "", details: "" };
-      await redis.hset(`${PREFIX}:task:${id}`, { ...state, tool, principal: '"ann"', holder: "", attempt: deaths });
-      const order = { arguments: args, capabilities: [], isLocal: false, ahead: {} };
+      await redis.hset(`${PREFIX}:task:${id}`, {
+        ...state,
+        tool,
+        principal: `"${by}"`,
+        scopes,
+        holder: "",
+        attempt: deaths,
+      });
+      const order = { arguments: args, principal: { id: by, scopes: [] }, capabilities: [], isLocal: false, ahead: {} };
       await queue.add(tool, order, { jobId: id });
       await redis.hset(queue.toKey(id), "stc", deaths);
       return id;
@@ -231,13 +239,22 @@ describe.concurrent("failures", () => {
     const fits = await store("a", "sized", { length: 3 });
     const misfit = await store("b", "sized", { size: 3 });
     const retired = await store("c", "retired", {});
-    const deadly = await store("d", "repeatable", { label: "deadly" }, 3);
+    const deadly = await store("d", "repeatable", { label: "deadly" }, { deaths: 3 });
+    const newlyScoped = await store("e", "scoped", {});
+    const owners = await store("f", "scoped", {}, { by: "nbmcp:owner" });
+    const retiredScoped = await store("1", "retired", {}, { scopes: '["reports"]' });
     await queue.resume();
     expect(await textOf(client, fits)).toBe("xxx");
     expect(await textOf(client, misfit)).toContain("Invalid arguments");
     expect((await settled(client, retired)).error.message).toContain("no longer has the tool retired");
     expect((await settled(client, deadly)).error.message).toContain("3 replicas died");
     expect(deployment.trace.where("deadly")).toEqual([]);
+
+    const entitled = await connect(deployment.at(0).url, "ann+reports");
+    expect((await settled(entitled, newlyScoped)).error.message).toContain("Insufficient scope");
+    await waitFor(async () => (await redis.hget(`${PREFIX}:task:${owners}`, "status")) === "completed");
+    await expect(get(client, retiredScoped)).rejects.toMatchObject({ code: -31403 });
+    expect((await settled(entitled, retiredScoped)).status).toBe("failed");
   });
 
   test("the password reaches no log and no client", async () => {

@@ -48,18 +48,26 @@ describe("what Redis carries", () => {
     expect(commands).toEqual([]);
   });
 
-  test("events only while someone listens, who sees only their own", async () => {
+  test("events only while someone listens, who sees only their own, within their scopes", async () => {
     const [ann, bob] = [await connect(a.url), await connect(a.url, "bob")];
     const events: any[] = [];
     const stream = await open(`${b.origin}/events`, { headers: bearer() });
     readEvents(stream, (data, event) => event === "tool_call" && events.push(JSON.parse(data).tool));
     await waitFor(() => ann.call("replica").then(() => events.length > 0));
     await bob.call("chatter");
+    await (await connect(a.url, "ann+reports")).call("plain_scoped");
     await ann.call("relist");
     await waitFor(() => events.includes("relist"));
-    expect(events).not.toContain("chatter");
+    expect(new Set(events)).toEqual(new Set(["replica", "relist"]));
     stream.destroy();
     await waitFor(async () => (await commandsDuring(() => ann.call("replica"))).length === 0);
+  });
+
+  test("no claims with a retry", async () => {
+    const retry = await suspend(await connect(a.url), "ask_then_stream", { count: 0 });
+    const commands = await commandsDuring(async () => (await connect(b.url)).result("tools/call", retry));
+    expect(commands.join()).toContain('"principal":{"id":"ann","scopes":[]}');
+    expect(commands.join()).not.toContain("blue");
   });
 
   test("keys, values and messages in format 1", async () => {
@@ -72,6 +80,7 @@ describe("what Redis carries", () => {
     expect(await redis.hgetall(`${PREFIX}:task:${taskId}`)).toEqual({
       tool: "interview",
       principal: '"ann"',
+      scopes: "[]",
       createdAt: time,
       updatedAt: time,
       status: "input_required",
@@ -208,6 +217,22 @@ describe.concurrent("a modern retry on another replica", () => {
       .map(({ _meta }) => Number.parseInt(_meta["nbmcp/chunk"], 10));
     expect(numbers).toEqual(Array.from({ length: 2000 }, (_, index) => index));
   });
+});
+
+test("a stray message on the replicas' channel does no harm", async () => {
+  await deployment.redis.client().publish(`${PREFIX}:db0:all`, "hello");
+  const retry = await suspend(await connect(a.url), "ask_then_stream", { count: 0 });
+  expect(await (await connect(b.url)).result("tools/call", retry)).toMatchObject({ resultType: "complete" });
+  expect(a.stderr + b.stderr).not.toMatch(/uncaught|SyntaxError/);
+});
+
+test("a database that Redis does not have counts as an outage, and not as database 0", async () => {
+  const taskId = await start(await connect(a.url), "sized", { length: 1 });
+  const lost = await deployment.launch(4, `${deployment.redis.url}/99`);
+  await lost.waitForStderr(/is unavailable \(ERR DB index is out of range/);
+  await expect((await connect(lost.url)).result("tasks/get", { taskId })).rejects.toMatchObject({ code: -31503 });
+  expect(await lost.stop()).toBe(0);
+  expect(lost.stderr).not.toContain("connected to Redis");
 });
 
 test("a deployment on another database of the same Redis hears nothing of this one", async () => {

@@ -53,6 +53,16 @@ describe("/events", () => {
     await expect.poll(() => [own?.events, other?.events, all?.events]).toEqual([adas, bobs, [...adas, ...bobs]]);
   });
 
+  test("hides a call from a narrower token of its principal, which sees its own refusal", async () => {
+    const { origin, url } = await start("--event-payloads");
+    const narrow = await issuer.token({ scope: "read" });
+    const [wideView, narrowView] = await Promise.all([ada, narrow].map((token) => watchEvents(origin, bearer(token))));
+    await callTool(url, ada, "edit");
+    await callTool(url, narrow, "edit");
+    await expect.poll(() => wideView?.events).toMatchObject([{ status: "completed" }, { status: "failed" }]);
+    await expect.poll(() => narrowView?.events).toEqual([{ tool: "edit", status: "failed", durationMs }]);
+  });
+
   test("has arguments and results with --event-payloads", async () => {
     const { origin, url } = await start("--event-payloads");
     const { events } = await watchEvents(origin, bearer(ada));

@@ -81,6 +81,11 @@ export function chatter(context: Context) {
   context.log.error("loud");
 }
 
+/** @tool @scope reports */
+export function plain_scoped() {
+  return "report";
+}
+
 /** @resource note://{name} */
 export function note(name: string) {
   return name;

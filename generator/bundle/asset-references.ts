@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { ts } from "ts-morph";
 import type { Place } from "../model.ts";
 import { pathInPackages, withSlashes } from "../project/packages.ts";
 import { placeAt } from "../project/place.ts";
+import { type Edit, importMetaKey, lastName, type ParsedModule } from "./syntax.ts";
 
 /** One `new URL("./x", import.meta.url)`. */
 export interface AssetReference {
@@ -16,29 +18,29 @@ export interface AssetReference {
   place: Place;
 }
 
-const REFERENCE = /(\bnew\s+URL\(\s*)(["'`])((?:(?!\2|\$\{)[^\n\\:])+)\2(?=\s*,\s*import\.meta\.url\s*,?\s*\))/g;
-
 /** A path as it stands beside the server, where nothing may lie above the server's folder. */
 export function nameBesideServer(folder: string, source: string): string {
   return withSlashes(relative(folder, source)).replace(/^(\.\.\/)+/, "");
 }
 
 /** Finds the files that a module names, and points each expression at the place that its file is copied to. */
-export function findAssetReferences(file: string, text: string): { contents: string; references: AssetReference[] } {
-  const references: AssetReference[] = [];
-  const contents = text.replace(REFERENCE, (whole, opening: string, _quote, written: string, offset: number) => {
-    if (written.startsWith("/") || /%(?![0-9a-f]{2})|%2f/i.test(written)) return whole;
-    const source = fileURLToPath(new URL(written, pathToFileURL(file))).replace(/[\\/]$/, "");
+export function findAssetReferences(file: string, parsed: ParsedModule): (AssetReference & Edit)[] {
+  return parsed.nodes.filter(ts.isNewExpression).flatMap(({ expression, arguments: [node, base] = [] }) => {
+    const namesFile = node && ts.isStringLiteralLike(node) && importMetaKey(base) === "url";
+    if (!namesFile || lastName(expression) !== "URL") return [];
+    const written = node.text;
+    if (/^\s*[\\/]|:|%(?![0-9a-f]{2})|%2f/i.test(written)) return [];
+    const target = new URL(written, pathToFileURL(file));
+    const source = fileURLToPath(target).replace(/[\\/]$/, "");
     // "." and ".." ask where the code is; they name no data.
-    if (`${file}${sep}`.startsWith(`${source}${sep}`)) return whole;
+    if (`${file}${sep}`.startsWith(`${source}${sep}`)) return [];
 
     // Each package gets a folder, since its user could do nothing about a clash.
     const inPackage = pathInPackages(file) && pathInPackages(source);
     const name = inPackage ? `packages/${inPackage}` : nameBesideServer(dirname(file), source);
-    const moved = `./${name.replace(/[%?#]/g, encodeURIComponent)}${written.endsWith("/") ? "/" : ""}`;
-    const url = existsSync(source) ? moved : written;
-    references.push({ source, name, url, place: placeAt(file, text, offset + opening.length, written.length + 2) });
-    return url === written ? whole : opening + JSON.stringify(url);
+    const ending = (target.pathname.endsWith("/") ? "/" : "") + target.search + target.hash;
+    const url = existsSync(source) ? `./${name.replace(/[%?#"]/g, encodeURIComponent)}${ending}` : written;
+    const place = placeAt(file, parsed.file.text, node.getStart(), node.getWidth());
+    return { source, name, url, place, node, text: JSON.stringify(url) };
   });
-  return { contents, references };
 }

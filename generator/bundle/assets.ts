@@ -1,8 +1,14 @@
 // Decides which files are copied beside the server, and that nothing is lost by it.
 
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
-import { absentAsset, assetClash, overwritesSource, unmatchedAsset } from "../diagnostics/catalogue/build.ts";
+import {
+  absentAsset,
+  assetClash,
+  changedCopy,
+  overwritesSource,
+  unmatchedAsset,
+} from "../diagnostics/catalogue/build.ts";
 import type { Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Place } from "../model.ts";
 import type { BuildOptions } from "../options.ts";
@@ -49,6 +55,9 @@ export function planAssets(
   // Names that differ only in case are one file on macOS and Windows.
   const taken = new Map(outputs.map((file) => [basename(file).toLowerCase(), file]));
   const sources = new Set([...inputs, ...wanted.map(({ source }) => source)].map(realPath));
+  // No server has such a name, so `-o admin.ts` is a slip, even if this build does not read that file.
+  if (/\.([cm]?tsx?|json)$/.test(options.outfile) && existsSync(options.outfile))
+    sources.add(realPath(options.outfile));
   const assets: Asset[] = [];
   for (const asset of wanted) {
     const { source, name, place } = asset;
@@ -58,6 +67,9 @@ export function planAssets(
       diagnostics.push({ ...assetClash(name, shown(holder), shown(source)), severity: "error", place });
     } else if (!holder && destination !== realPath(source)) {
       if (sources.has(destination)) outputs.push(destination);
+      else if (holdsNewData(destination, source, options.outfile)) {
+        diagnostics.push({ ...changedCopy(shown(destination), shown(source)), severity: "error", place });
+      }
       assets.push(asset);
     }
     taken.set(name.toLowerCase(), holder ?? source);
@@ -66,6 +78,14 @@ export function planAssets(
     diagnostics.push({ ...overwritesSource(shown(file)), severity: "error" });
   }
   return { assets, diagnostics };
+}
+
+/** A build writes the server last, so a copy that is newer was written by something else: most likely by that server. */
+function holdsNewData(copy: string, source: string, server: string): boolean {
+  if (!existsSync(copy)) return false;
+  const stats = statSync(copy);
+  const builtAt = existsSync(server) ? statSync(server).mtimeMs : 0;
+  return stats.isFile() && stats.mtimeMs > builtAt && !readFileSync(copy).equals(readFileSync(source));
 }
 
 function isUnder(file: string, folder: string): boolean {

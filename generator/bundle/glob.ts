@@ -1,16 +1,19 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { withSlashes } from "../project/packages.ts";
 
-/** The file itself, or every file under the folder, down to `depth` levels. */
-export function filesAt(path: string, depth = Number.POSITIVE_INFINITY): string[] {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isFile()) return [path];
-  if (!stats?.isDirectory() || depth === 0) return [];
+/** The file itself, or every file under the folder, down to `depth` levels. `above` holds the folders on the way here. */
+export function filesAt(path: string, depth = Number.POSITIVE_INFINITY, above: string[] = []): string[] {
+  if (!existsSync(path)) return [];
+  const stats = statSync(path);
+  if (stats.isFile()) return [path];
+  const real = realpathSync(path);
+  // A link to a folder above would lead round and round.
+  if (!stats.isDirectory() || depth === 0 || above.includes(real)) return [];
   return readdirSync(path)
     .filter((name) => name !== "node_modules" && name !== ".git")
     .sort()
-    .flatMap((name) => filesAt(join(path, name), depth - 1));
+    .flatMap((name) => filesAt(join(path, name), depth - 1, [...above, real]));
 }
 
 const WILDCARDS: Record<string, string> = {

@@ -58,9 +58,9 @@ export async function bundle(sources: Sources, options: BuildOptions, guess = NO
   const names = Object.keys(result.metafile.inputs).filter(isOnDisk);
   const inputs = names.map((name) => resolve(folder, name));
   const [map = "", code = ""] = result.outputFiles.map(({ text }) => text);
-  // A reference in a comment, or in code that nothing uses, has left no trace in the bundle.
+  // A reference in code that nothing uses has left no trace in the bundle.
   const used = references
-    .filter(({ url }) => spellingsOf(url).some((spelling) => code.includes(`URL(${spelling},`)))
+    .filter(({ url }) => spellingsOf(url).some((spelling) => code.includes(`${spelling},`)))
     .sort((a, b) => inputs.indexOf(a.place.file) - inputs.indexOf(b.place.file));
   const { assets, diagnostics } = planAssets(options, used, [...inputs, ...(sources.files ?? [])]);
   if (diagnostics.some(({ severity }) => severity === "error")) throw new BuildError(diagnostics);

@@ -3,7 +3,8 @@
 import { readFile } from "node:fs/promises";
 import type { Plugin } from "esbuild";
 import { type AssetReference, findAssetReferences } from "./asset-references.ts";
-import { withPlainRequires } from "./created-requires.ts";
+import { plainRequires } from "./created-requires.ts";
+import { applyEdits, parseModule } from "./syntax.ts";
 
 /** What the user's code does that costs the server something, and so is provided for only when it occurs. */
 export interface Needs {
@@ -25,11 +26,13 @@ export function userCode(rewrittenSources: Map<string, string>, findings: Findin
     setup(build) {
       build.onLoad({ filter: /\.[cm]?[jt]sx?$/, namespace: "file" }, async ({ path }) => {
         const source = rewrittenSources.get(path) ?? (await readFile(path, "utf8"));
-        const { contents, references } = findAssetReferences(path, withPlainRequires(source));
-        findings.references.push(...references);
         findings.startsPrograms ||= source.includes("child_process");
         findings.readsNames ||= READS_NAME.test(source);
-        return { contents, loader: "default" };
+        if (!source.includes("import.meta")) return { contents: source, loader: "default" };
+        const parsed = parseModule(path, source);
+        const references = findAssetReferences(path, parsed);
+        findings.references.push(...references);
+        return { contents: applyEdits(parsed.file, [...references, ...plainRequires(parsed)]), loader: "default" };
       });
     },
   };

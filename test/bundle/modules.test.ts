@@ -18,7 +18,13 @@ const PACKAGES = {
     import { createRequire } from "node:module";
     const require = createRequire(import.meta.url);
     const $load = createRequire(import.meta.url);
-    export const required = [require("./data.json"), $load('common').hidden, createRequire(import.meta.url)("common").hidden];`,
+    export const required = [require("./data.json"), $load('common').hidden, createRequire(import.meta.url)("common").hidden];
+    export const lookalikes = [
+      "const require = createRequire(import.meta.url); $load('a')",
+      "new URL('data.json', import.meta.url)",
+      (($load) => $load("shadowed"))(String),
+      ((require) => $load("node:path").sep + require)("own"),
+    ];`,
   "node_modules/modern/package.json": { name: "modern", type: "module", exports: { import: "./index.js" } },
   "node_modules/modern/index.js": `
     import { basename } from "node:path";
@@ -34,7 +40,7 @@ const TOOLS = `
   import fallback, { name } from "modern";
   import compiled from "compiled";
   import { viaNodeRules } from "@/node-rules.mts";
-  import { required } from "@/requires.mjs";
+  import { lookalikes, required } from "@/requires.mjs";
   import { Settings, marks } from "@/settings";
 
   const awaited = await Promise.resolve("awaited");
@@ -46,6 +52,7 @@ const TOOLS = `
       awaited,
       defaults: [compiled, viaNodeRules],
       required,
+      lookalikes,
       packages: [hidden, common.hidden, name, fallback, (await import("modern")).name],
       places: [fileURLToPath(import.meta.url), import.meta.filename, __filename],
       folders: [import.meta.dirname, __dirname],
@@ -87,6 +94,12 @@ function factsFor(server, folder) {
     awaited: "awaited",
     defaults: ["compiled", "compiled"],
     required: ["json", "common", "common"],
+    lookalikes: [
+      "const require = createRequire(import.meta.url); $load('a')",
+      "new URL('data.json', import.meta.url)",
+      "shadowed",
+      "/own",
+    ],
     packages: ["common", "common", "modern", "the default", "modern"],
     places: [server, server, server],
     folders: [folder, folder],

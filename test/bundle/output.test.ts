@@ -31,7 +31,9 @@ test.for([true, false])("the bytes are the same from any folder and any install 
     "ws",
     minify ? "--minify" : "--no-minify",
   ];
-  const built = await run(process.execPath, ["dist/generator/cli/main.js", ...words], { cwd: install.folder });
+  const built = await run(process.execPath, ["--no-opt", "dist/generator/cli/main.js", ...words], {
+    cwd: install.folder,
+  });
   expect(built).toMatchObject({ code: 0, stderr: "" });
 
   for (const name of ["server.js", "server.js.map"]) {
@@ -62,7 +64,7 @@ test("the build runs none of the user's code, and a failed one leaves the last a
 });
 
 describe("assets", () => {
-  test("are copied to where the code looks for them", async () => {
+  test.for([true, false])("are copied to where the code looks for them (minify: %s)", async (minify) => {
     const project = newProject({
       "tools.ts": `
         import { readFileSync } from "node:fs";
@@ -73,6 +75,7 @@ describe("assets", () => {
         const cache = new URL("./cache.json", import.meta.url);
         const here = new URL(".", import.meta.url);
         const pages = new URL("./pages/", import.meta.url);
+        console.error('new URL("./secret.txt", import.meta.url)');
         /** @tool */
         export function texts(): string {
           const files = [above, beside, table, new URL("sub/b.html", pages), join(__dirname, "sql/x/q.sql")];
@@ -95,7 +98,8 @@ describe("assets", () => {
       "sql/notes.md": "",
       "secret.txt": "",
     });
-    const given = { assets: [project.path("**/*.{sql,ddl}")] };
+    project.link("pages/sub/up", "..").link("sql/loop", "loop");
+    const given = { minify, assets: [project.path("**/*.{sql,ddl}")] };
     await buildProject(project, given);
     const { assets, warnings } = await buildProject(project, given);
     expect(assets.sort()).toEqual([
@@ -110,6 +114,21 @@ describe("assets", () => {
     const moved = newProject();
     cpSync(project.path("dist"), moved.folder, { recursive: true });
     expect((await callOnce(moved.path("server.js"), "texts")).text).toBe("above,beside,package,page,querytrue");
+  });
+
+  test("do not replace a copy that the server has changed", async () => {
+    const project = newProject({
+      "tools.ts": `import { writeFileSync } from "node:fs";
+        /** @tool */
+        export const save = (): void => writeFileSync(new URL("./db.json", import.meta.url), "saved");`,
+      "db.json": "first",
+    });
+    await buildProject(project);
+    const { outfile } = await buildProject(project.write({ "db.json": "second" }));
+    expect(project.read("dist/db.json")).toBe("second");
+    await callOnce(outfile, "save");
+    expect(await faultsOf(project)).toMatchObject([{ code: "NB524", place: { line: 3 } }]);
+    expect(project.read("dist/db.json")).toBe("saved");
   });
 
   test("that would take each other's place, or the server's, are refused", async () => {
@@ -144,6 +163,8 @@ describe("assets", () => {
     expect(project.read("lib.js")).toBe("console.error(1);");
 
     project.write({ "tools.ts": `import type {} from "./types.ts";\n${TOOL}`, "types.ts": "export {};" });
-    expect(await faultsOf(project, { outfile: project.path("types.ts") })).toMatchObject([{ code: "NB521" }]);
+    project.write({ "unread.ts": "export {};" });
+    for (const name of ["types.ts", "unread.ts"])
+      expect(await faultsOf(project, { outfile: project.path(name) })).toMatchObject([{ code: "NB521" }]);
   });
 });

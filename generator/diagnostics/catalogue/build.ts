@@ -88,7 +88,7 @@ export const assetClash = (name: string, first: string, second: string): Problem
 
 export const overwritesSource = (file: string): Problem => ({
   code: "NB521",
-  message: `the build would overwrite "${file}", which is one of its sources`,
+  message: `the build would overwrite "${file}", which is a source file`,
   fix: "write the server to a folder of its own, such as -o dist/server.js",
 });
 
@@ -102,6 +102,12 @@ export const absentAsset = (reference: string): Problem => ({
   code: "NB523",
   message: `"${reference}" does not exist, so nothing is copied; the server will look for it relative to its own file`,
   fix: "correct the path, unless the server creates this file itself",
+});
+
+export const changedCopy = (copy: string, source: string): Problem => ({
+  code: "NB524",
+  message: `"${copy}" holds changes that no build made, and copying "${source}" over it would lose them`,
+  fix: "delete it, or move it over its source; keep data that the server changes outside its folder",
 });
 
 export const unwritable = (file: string, cause: string): Problem => ({

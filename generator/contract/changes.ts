@@ -45,12 +45,14 @@ function sectionChanges(section: Section, locked: Record<string, Entry>, current
 
 function entryChanges(old: Entry, now: Entry): Change[] {
   const changes = [
-    ...textChanges(old, now, ["name", "title", "description", "annotations"]),
+    ...textChanges(old, now, ["title", "description", "annotations"]),
     ...listChanges(".scopes", old.scopes, now.scopes),
     ...listChanges(".requires", old.requires, now.requires),
     ...schemaChanges(old.input, now.input, "input"),
   ];
-  if (old.task !== now.task) changes.push(replaced(".task", old.task, now.task, now.task === "required"));
+  // `resources/get` finds a resource by its name.
+  if (old.name !== now.name) changes.push(replaced(".name", old.name, now.name, true));
+  if (old.task !== now.task) changes.push(replaced(".task", old.task, now.task, needsTasks(now) && !needsTasks(old)));
   if (old.mimeType !== now.mimeType) changes.push(replaced(".mimeType", old.mimeType, now.mimeType, !!old.mimeType));
   if (old.returns !== now.returns) {
     const promisedLess = old.returns === "nothing" || (old.returns === "anything" && now.returns !== "nothing");
@@ -58,6 +60,10 @@ function entryChanges(old: Entry, now: Entry): Change[] {
     changes.push(replaced(".output", old.returns, now.returns, !isNarrower));
   } else if (old.output && now.output) changes.push(...schemaChanges(old.output, now.output, "output"));
   return changes;
+}
+
+function needsTasks({ task = "" }: Entry): boolean {
+  return task.startsWith("required");
 }
 
 function replaced(path: string, old: string | undefined, now: string | undefined, breaking: boolean): Change {

@@ -1,5 +1,6 @@
 // What clients may rely on, as plain JSON.
 
+import { listing } from "../emit/listing.ts";
 import { advertisedOutput, exactSchema } from "../emit/schema/index.ts";
 import type { Item, JsonObject, Model, Resource, ResourceResult, Tool, ToolResult, Types } from "../model.ts";
 import type { BuildOptions } from "../options.ts";
@@ -15,7 +16,8 @@ export interface Entry {
   mimeType?: string;
   scopes?: string[];
   requires?: string[];
-  task?: Tool["task"];
+  /** As the tag has it: "optional", or "required deferred". */
+  task?: string;
   input: JsonObject;
   returns?: Form;
   output?: JsonObject;
@@ -47,13 +49,24 @@ const FORMS: Record<(ToolResult | ResourceResult)["kind"], Form> = {
   toolResult: "anything",
 };
 
-export function contractOf({ tools, resources, prompts, types }: Model, options: BuildOptions): Contract {
+export function contractOf(model: Model, options: BuildOptions): Contract {
+  const { tools, resources, prompts, types } = model;
+  // The type that clients see, whether it is written or follows from the result.
+  const listed = listing({ ...model, tools: [], prompts: [] }, options);
+  const mimeTypes = new Map(
+    [...listed.resources, ...listed.resourceTemplates].map(({ name, mimeType }) => [
+      name,
+      mimeType as string | undefined,
+    ]),
+  );
   return {
     format: LOCK_FORMAT,
     name: options.name,
     instructions: options.instructions,
     tools: Object.fromEntries(tools.map((tool) => [tool.name, toolEntry(tool, types)])),
-    resources: Object.fromEntries(resources.map((resource) => [resource.uri, resourceEntry(resource, types)])),
+    resources: Object.fromEntries(
+      resources.map((resource) => [resource.uri, resourceEntry(resource, mimeTypes.get(resource.name), types)]),
+    ),
     prompts: Object.fromEntries(prompts.map((prompt) => [prompt.name, entry(prompt, types)])),
   };
 }
@@ -70,19 +83,19 @@ function entry({ title, description, scopes, requires, input }: Item, types: Typ
 }
 
 function toolEntry(tool: Tool, types: Types): Entry {
-  const { hints, task, result } = tool;
+  const { hints, task, defersTask, result } = tool;
   const binary = result.kind === "bfast" ? result.shape : result.kind === "bfastStream" ? result.chunk : undefined;
   return {
     ...entry(tool, types),
     annotations: Object.values(hints).some((hint) => hint !== undefined) ? hints : undefined,
-    task,
+    task: defersTask ? `${task} deferred` : task,
     returns: FORMS[result.kind],
     output: binary ? exactSchema(binary, types, "output") : advertisedOutput(result, types, "exact"),
   };
 }
 
-function resourceEntry(resource: Resource, types: Types): Entry {
-  const { name, mimeType, result } = resource;
+function resourceEntry(resource: Resource, mimeType: string | undefined, types: Types): Entry {
+  const { name, result } = resource;
   const output = "shape" in result ? exactSchema(result.shape, types, "output") : undefined;
   return { ...entry(resource, types), name, mimeType, returns: FORMS[result.kind], output };
 }

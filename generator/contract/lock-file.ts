@@ -34,7 +34,10 @@ function holdsEntries(section: Contract["tools"] | undefined): boolean {
   return (
     section instanceof Object &&
     Object.values(section).every(
-      (entry) => entry?.input instanceof Object && [entry.scopes ?? [], entry.requires ?? []].every(Array.isArray),
+      (entry) =>
+        entry?.input instanceof Object &&
+        typeof (entry.task ?? "") === "string" &&
+        [entry.scopes ?? [], entry.requires ?? []].every(Array.isArray),
     )
   );
 }

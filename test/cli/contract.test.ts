@@ -68,10 +68,19 @@ const CASES = [
   ["@scope a (): void", "@scope b (): void", '! scopes now includes "b"', 'scopes no longer includes "a"'],
   ["(): void", "@requires roots (): void", '! requires now includes "roots"'],
   ["@task optional (): void", "@task required (): void", "! task was optional, and is now required"],
+  ["(): void", "@task optional deferred (c: Context): void", "task was unset, and is now optional deferred"],
+  ["(): void", "@task required deferred (c: Context): void", "! task was unset, and is now required deferred"],
+  [
+    "@task required (): void",
+    "@task required deferred (c: Context): void",
+    "task was required, and is now required deferred",
+  ],
+  ["@task required (): void", "(): void", "task was required, and is now unset"],
   ["@readOnly (): void", "@destructive (): void", "annotations changed"],
 ];
 
 const SHARED = `
+  import type { Context } from "nbmcp";
   interface Circle { kind: "circle"; radius: number }
   interface Square { kind: "square"; side: number }
   interface Tree<T> { value: T; children: Tree<T>[] }`;
@@ -82,10 +91,20 @@ const OTHERS = [
    /** @resource note://a
      * @mimeType text/plain */ export const a = "";
    /** @resource note://b */ export const b = "";
+   /** @resource note://c */ export const c = "";
+   /** @resource note://d */ export const d = "";
+   /** @resource note://e */ export const e = "";
+   /** @resource note://f/{id} */ export const f = (id: string) => ({ id, size: 1 });
+   /** @prompt */ export const open = "Hello";
    /** @prompt */ export const review = "{code}";`,
   `/** Old. @tool */ export function after(): void {}
    /** @resource note://a
      * @mimeType text/html */ export const a = "";
+   /** @resource note://c @mimeType text/html */ export const c = "";
+   /** @resource note://d @mimeType text/plain */ export const d = "";
+   /** @resource note://e */ export const renamed = "";
+   /** @resource note://f/{id} @scope read */ export const f = (id: number) => ({ id });
+   /** @prompt @scope staff */ export const open = "Hello";
    /** @prompt */ export const review = "{code} {style}";`,
 ];
 
@@ -118,6 +137,13 @@ test("items that are renamed, removed or added, and resources and prompts", () =
     "! tools.dropped was removed",
     '! resources["note://a"].mimeType was text/plain, and is now text/html',
     '! resources["note://b"] was removed',
+    '! resources["note://c"].mimeType was text/plain, and is now text/html',
+    '! resources["note://e"].name was e, and is now renamed',
+    '! resources["note://f/{id}"].scopes now includes "read"',
+    '! resources["note://f/{id}"].input.id no longer accepts any string',
+    '! resources["note://f/{id}"].output.id may now be any number',
+    '! resources["note://f/{id}"].output.size was removed',
+    '! prompts.open.scopes now includes "staff"',
     "! prompts.review.input.style is now required",
   ]);
 });

@@ -4,13 +4,14 @@ import { ProtocolError } from "../../runtime/api/errors.ts";
 import { Channel, type Fields, ServerEnded } from "../../runtime/test/channel.ts";
 import { exchange } from "../../runtime/test/exchange.ts";
 import { makeScratch } from "../../runtime/test/scratch.ts";
-import type { JsonObject } from "../model.ts";
+import { argumentsOf } from "../emit/listing.ts";
+import type { JsonObject, Model } from "../model.ts";
 import { BUILD_FLAGS, optionsFrom, valueFlag } from "./build-flags.ts";
 import { noteLog, noteProgress, resultLines } from "./call/output.ts";
 import { parseJson, readPairs } from "./call/pairs.ts";
 import { Interviewer } from "./call/questions.ts";
 import { defineCommand } from "./command.ts";
-import { Failure, suggestion, UsageError } from "./failure.ts";
+import { Failure, pairHint, suggestion, UsageError } from "./failure.ts";
 import { note, noteDiagnostics, print, printJson } from "./terminal.ts";
 
 export const callCommand = defineCommand({
@@ -40,27 +41,41 @@ export const callCommand = defineCommand({
     if (!(start instanceof Object) || Array.isArray(start)) throw new UsageError("--args takes a JSON object.");
 
     const options = optionsFrom({ ...flags, entry }, { target: "node", parts: ["stdio"] });
-    const { build } = await import("../build.ts");
-    // Exiting, unlike dying of the signal, removes the scratch folder.
-    for (const signal of ["SIGINT", "SIGTERM"] as const)
-      process.on(signal, () => process.exit(128 + constants.signals[signal]));
-    const { model, outfile, warnings } = await build({ ...options, outfile: makeScratch(options.entry).outfile });
-    noteDiagnostics(warnings);
-
-    const tool = model.tools.find((one) => one.name === name);
-    if (!tool)
-      throw noSuchTool(
-        name,
-        model.tools.map((one) => one.name),
-      );
-    const result = await callTool(outfile, tool.name, readPairs(pairs, tool.input, model.types, start));
+    const result = await inScratch(options.entry, async (outfile) => {
+      const { build } = await import("../build.ts");
+      const { model, warnings } = await build({ ...options, outfile });
+      noteDiagnostics(warnings);
+      const tool = model.tools.find((one) => one.name === name);
+      if (!tool) throw noSuchTool(name, model);
+      const args = readPairs(pairs, tool.input, model.types, start);
+      // `--name Ada` is a habit from other programs, and would quietly name the server.
+      const mistaken = argumentsOf(tool)
+        .map((argument) => argument.name)
+        .find((key) => Object.hasOwn(BUILD_FLAGS, key) && Object.hasOwn(flags, key) && !Object.hasOwn(args, key));
+      if (mistaken) throw new UsageError(`--${mistaken} is a flag of the build. ${pairHint(mistaken)}`);
+      return callTool(outfile, tool.name, args);
+    });
     if (result.isError) process.exitCode = 1;
     if (flags.json) printJson(result);
     else for (const line of resultLines(result)) (result.isError ? note : print)(line);
   },
 });
 
-function noSuchTool(name: string | undefined, names: string[]): UsageError {
+async function inScratch<T>(entry: string, use: (outfile: string) => Promise<T>): Promise<T> {
+  // Exiting, unlike dying of the signal, removes the folder.
+  const exit = (signal: NodeJS.Signals): never => process.exit(128 + constants.signals[signal]);
+  process.on("SIGINT", exit).on("SIGTERM", exit);
+  const { outfile, remove } = makeScratch(entry);
+  try {
+    return await use(outfile);
+  } finally {
+    remove();
+    process.off("SIGINT", exit).off("SIGTERM", exit);
+  }
+}
+
+function noSuchTool(name: string | undefined, { tools }: Model): UsageError {
+  const names = tools.map((tool) => tool.name);
   const all = names.length > 0 ? ` The tools are ${names.join(", ")}.` : " The module has no tools.";
   return new UsageError(
     name === undefined ? `Name a tool.${all}` : `There is no tool "${name}".${suggestion(name, names) || all}`,

@@ -11,3 +11,8 @@ export function suggestion(typed: string, known: string[], prefix = ""): string 
   const meant = nearest(typed, known);
   return meant ? ` Did you mean ${prefix}${meant}?` : "";
 }
+
+/** For a tool's argument that was typed as a flag. */
+export function pairHint(key: string): string {
+  return `Write a tool's argument as ${key}=value.`;
+}

@@ -21,8 +21,8 @@ export function resolveOptions(given: GivenOptions): BuildOptions {
   return {
     entry,
     outfile: serverFile(given.outfile ?? saved.outfile ?? "dist/"),
-    name: given.name ?? saved.name ?? parse(entry).name,
-    serverVersion: given.serverVersion ?? saved.serverVersion ?? "0.0.0",
+    name: given.name || saved.name || parse(entry).name,
+    serverVersion: given.serverVersion || saved.serverVersion || "0.0.0",
     instructions: (given.instructions ?? saved.instructions) || undefined,
     tsconfig: tsconfig && resolve(tsconfig),
     external: [...new Set([...(saved.external ?? []), ...(given.external ?? [])])],

@@ -10,7 +10,9 @@ describe("call", () => {
   test("prints the result on stdout and the rest on stderr, and leaves no files", async () => {
     const temporary = newProject();
     const words = ["call", "tools.ts", "ship", "to.zip=01234", "tags=7", "--args", '{"to":{"floor":2},"express":true}'];
-    const { code, stdout, stderr } = await project.nbmcp(words, { env: { TMPDIR: temporary.folder } });
+    const { code, stdout, stderr } = await project.nbmcp(words, {
+      env: { TMPDIR: temporary.folder, NODE_DISABLE_COMPILE_CACHE: "1" },
+    });
     expect(code).toBe(0);
     expect(JSON.parse(stdout)).toEqual({ to: { zip: "01234", floor: 2 }, tags: ["7"], express: true });
     expect(stderr.split("\n").sort()).toEqual(["", "info: on its way", "printed by the tool", "progress: 1/2 packing"]);
@@ -33,16 +35,25 @@ describe("call", () => {
   });
 
   test("exits with 1 on isError, which --json prints as it came", async () => {
-    const { code, stdout } = await project.nbmcp(["call", "tools.ts", "fail", "--json"]);
+    const { code, stdout } = await project.command(["call", "tools.ts", "fail", "--json"]);
     expect(code).toBe(1);
     expect(JSON.parse(stdout)).toMatchObject({ isError: true, content: [{ type: "text", text: "It broke." }] });
   });
 
   test("suggests the tool that was meant", async () => {
-    expect(await project.nbmcp(["call", "shpi"])).toMatchObject({
+    expect(await project.command(["call", "shpi"])).toMatchObject({
       code: 2,
       stderr: expect.stringContaining("Did you mean ship?"),
     });
+  });
+
+  test("loses no argument that is typed as a flag, or after --", async () => {
+    const greeter = newProject({ "tools.ts": '/** @tool */ export const greet = (name = "nobody"): string => name;' });
+    expect(await greeter.command(["call", "greet", "--name", "Ada"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("as name=value"),
+    });
+    expect((await greeter.command(["call", "greet", "--name", "server", "--", "name=Ada"])).stdout).toBe("Ada\n");
   });
 
   test("finds an external package from its scratch folder", async () => {
@@ -53,7 +64,7 @@ describe("call", () => {
       "app/src/mcp.ts":
         'import * as a from "outer"; import * as b from "inner";\n/** @tool */\nexport const both = (): string => a.word + b.word;',
     });
-    expect((await workspace.nbmcp(["call", "both"], { cwd: workspace.path("app") })).stdout).toBe("outerinner\n");
+    expect((await workspace.command(["call", "both"], { cwd: workspace.path("app") })).stdout).toBe("outerinner\n");
     expect(workspace.read("node_modules/outer/index.js")).toContain("outer");
   });
 });
@@ -62,7 +73,8 @@ describe("key=value is read by the declared type", () => {
   const source = `/** @tool */ export function f(o: {
     s: string; n: number; b: boolean; either: string | number; level: 1 | "2"; nullable: number | null; big: bigint;
     any: unknown; list: string[]; numbers: Set<number> | null; pair: [string, number]; oneOrMany: string | string[];
-    nested: { zip: string }; "a.b": string; scores: Record<string, number> }) {}`;
+    nested: { zip: string }; "a.b": string; scores: Record<string, number>;
+    rows: { id: string; n: number }[]; ends: [string, ...number[], string] }) {}`;
   const { tools, types } = new Analyzer({ entry: newProject({ "tools.ts": source }).path("tools.ts") }).analyze().model;
   const read = (pairs) => readPairs(pairs, tools[0].input, types, {});
 
@@ -77,6 +89,8 @@ describe("key=value is read by the declared type", () => {
     [["oneOrMany=a", "any=01"], { oneOrMany: "a", any: "01" }],
     [["oneOrMany=a", "oneOrMany=b"], { oneOrMany: ["a", "b"] }],
     [["nested.zip=7", "a.b=7", "scores.x=7"], { nested: { zip: "7" }, "a.b": "7", scores: { x: 7 } }],
+    [["rows.0.id=1", "rows.0.n=1", "rows.1.id=2"], { rows: [{ id: "1", n: 1 }, { id: "2" }] }],
+    [["ends=1", "ends=2", "ends=3", "scores.0=7"], { ends: ["1", 2, "3"], scores: { 0: 7 } }],
     [["scores.__proto__=7"], JSON.parse('{"scores":{"__proto__":7}}')],
   ])("%j", ([pairs, expected]) => {
     expect(JSON.stringify(read(pairs))).toBe(JSON.stringify(expected));
@@ -85,12 +99,14 @@ describe("key=value is read by the declared type", () => {
   test("a word with no key, or one value given twice, is refused", () => {
     expect(() => read(["Ada"])).toThrow("key=value");
     expect(() => read(["s=a", "s=b"])).toThrow("takes one value");
+    expect(() => read(["rows.1.id=a"])).toThrow("skips an item");
+    expect(() => read(['{"s":"a=b"}'])).toThrow("--args");
   });
 });
 
 describe("list", () => {
   test("shows signatures and shares of the context", async () => {
-    const { stdout } = await project.nbmcp(["list"]);
+    const { stdout } = await project.command(["list"]);
     expect(stdout).toContain(
       "ship(to: { zip: string, floor?: number }, tags?: string[], weights?: number[], express?: boolean, note?: string | null): {",
     );
@@ -102,7 +118,7 @@ describe("list", () => {
 
   test("--json gives the advertised lists", async () => {
     const { tools, resourceTemplates, prompts, estimatedTokens } = JSON.parse(
-      (await project.nbmcp(["list", "--json"])).stdout,
+      (await project.command(["list", "--json"])).stdout,
     );
     expect([tools[0].inputSchema.required, resourceTemplates[0].uriTemplate, prompts[0].name]).toEqual([
       ["to"],

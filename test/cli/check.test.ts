@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { resolveOptions } from "../../generator/build.ts";
@@ -14,7 +15,7 @@ describe("a locked project", () => {
     "package.json": { name: "shop" },
     "src/a,b.ts": tool("find", "q: string, n: number") + tool("add", ""),
   });
-  const nbmcp = (command, flags = [], options = {}) => project.nbmcp([command, "src/a,b.ts", ...flags], options);
+  const nbmcp = (command, flags = [], options = {}) => project.command([command, "src/a,b.ts", ...flags], options);
 
   test("has a lock that does not depend on the order of the code", async () => {
     expect(await nbmcp("lock")).toEqual({ code: 0, stdout: "Locked 2 tools in nbmcp.lock.json\n", stderr: "" });
@@ -60,9 +61,23 @@ describe("a locked project", () => {
   });
 });
 
+test("a committed lock of format 1 is read, and is what this version writes", async () => {
+  const sample = (name) => readFileSync(new URL(`./lock-format-1/${name}`, import.meta.url), "utf8");
+  const project = newProject({ "tools.ts": sample("tools.ts"), "nbmcp.lock.json": sample("lock.txt") });
+  expect(JSON.parse((await project.command(["check", "--json"])).stdout)).toMatchObject({ ok: true, changes: [] });
+  await project.command(["lock", "--lock", "new.json"]);
+  expect(project.read("new.json")).toBe(sample("lock.txt"));
+
+  project.write({ "tools.ts": sample("tools.ts").replace("@maximum 50", "@maximum 5") });
+  expect(await project.nbmcp(["check"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("tools.search.input.limit had maximum 50, and now has 5"),
+  });
+});
+
 test("lock does not overwrite a file that is no lock", async () => {
   const project = newProject({ "tools.ts": tool("a", "") });
-  expect((await project.nbmcp(["lock", "--lock", "tools.ts"])).code).toBe(1);
+  expect((await project.command(["lock", "--lock", "tools.ts"])).code).toBe(1);
   expect(project.read("tools.ts")).toBe(tool("a", ""));
 });
 

@@ -1,6 +1,7 @@
 import { readdirSync, renameSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { exchange, rpc } from "../support/http.ts";
+import { connectOfficial, ERAS } from "../support/official.ts";
 import { ServerProcess } from "../support/process.ts";
 import { connectHttp, connectSse, connectStdio, connectUnix, connectWebSocket } from "../support/transports.ts";
 import { ALL_CAPABILITIES, MODERN } from "../support/wire-client.ts";
@@ -48,7 +49,9 @@ const wordFile = (word) => ({ "lib/word.ts": `export const word: string = "${wor
 function devProject(flags = []) {
   const project = newProject({ "tools.ts": TOOLS, ...wordFile("one") });
   const temporary = newProject();
-  const launch = devOf(project.path("tools.ts"), flags, { env: { TMPDIR: temporary.folder } });
+  const launch = devOf(project.path("tools.ts"), flags, {
+    env: { TMPDIR: temporary.folder, NODE_DISABLE_COMPILE_CACHE: "1" },
+  });
   return { project, temporary, launch };
 }
 
@@ -213,6 +216,19 @@ describe("on HTTP and a Unix socket", () => {
     expect(await client.text("apart")).toBe("three");
     project.write({ finish: "" });
     await expect.poll(async () => (await client.result("tasks/get", { taskId })).result?.content[0].text).toBe("two");
+  });
+
+  test("the official clients stay connected, and see a new tool from a new import", async () => {
+    const clients = await Promise.all(ERAS.map((era) => connectOfficial(era, `${origin}/mcp`)));
+    project.write({
+      "lib/extra.ts": '/** @tool */\nexport const extra = (): string => "extra";',
+      "tools.ts": `${MORE_TOOLS}\nexport * from "./lib/extra.ts";`,
+    });
+    for (const client of clients) {
+      await expect.poll(async () => (await client.listTools()).tools.map(({ name }) => name)).toContain("extra");
+      expect((await client.callTool({ name: "extra", arguments: {} })).content[0].text).toBe("extra");
+      await client.close();
+    }
   });
 
   test("WebSocket, the 2024 transport and long bodies pass through", async () => {

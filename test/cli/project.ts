@@ -2,6 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { vi } from "vitest";
+import { runCommandLine } from "../../generator/cli/run.ts";
 import { ROOT, scratchFolder } from "../support/build.ts";
 import { onCleanUp } from "../support/clean-up.ts";
 
@@ -66,8 +68,33 @@ export class Project {
     return readFileSync(this.path(name), "utf8");
   }
 
+  /** Through the binary. A run this short ends before V8's optimizer has paid for itself. */
   nbmcp(args, options = {}) {
-    return run(process.execPath, [BINARY, ...args], { cwd: this.folder, ...options });
+    return run(process.execPath, ["--no-opt", BINARY, ...args], { cwd: this.folder, ...options });
+  }
+
+  /** As `nbmcp`, but in this process, where the compiler is warm. Not for concurrent tests. */
+  async command(args, { cwd = this.folder, env = {} } = {}) {
+    const output = { stdout: "", stderr: "" };
+    const spies = Object.keys(output).map((name) =>
+      vi.spyOn(process[name], "write").mockImplementation((text) => {
+        output[name] += text;
+        return true;
+      }),
+    );
+    for (const [name, value] of Object.entries({ GITHUB_ACTIONS: "", GITHUB_WORKSPACE: cwd, NO_COLOR: "1", ...env }))
+      vi.stubEnv(name, value);
+    const before = process.cwd();
+    process.chdir(cwd);
+    try {
+      await runCommandLine(args);
+      return { code: process.exitCode ?? 0, ...output };
+    } finally {
+      process.exitCode = undefined;
+      process.chdir(before);
+      vi.unstubAllEnvs();
+      for (const spy of spies) spy.mockRestore();
+    }
   }
 }
 

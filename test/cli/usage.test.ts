@@ -31,18 +31,19 @@ test.for([
   [["build", "a.ts", "b.ts"], '"b.ts" is one word too many.'],
   [["build", "-o"], "Not enough arguments following: o"],
   [["call", "answer", "--args", "[]"], "--args takes a JSON object."],
+  [["call", "answer", "--city", "Oslo"], "Write a tool's argument as city=value."],
   [["dev", "--http", "eighty"], "--http takes a port"],
   [["dev", "--unix", "s"], "--with unix"],
   [[], "Usage: nbmcp <command>"],
 ])("nbmcp %j is a usage error", async ([words, text]) => {
-  const { code, stdout, stderr } = await project.nbmcp(words);
+  const { code, stdout, stderr } = await project.command(words);
   expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
   expect(stderr).toContain(text);
   expect(stderr).not.toMatch(/^\s+at /m);
 });
 
 test("a missing entry is a fault of the project", async () => {
-  expect(await newProject().nbmcp(["build"])).toMatchObject({
+  expect(await newProject().command(["build"])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("no file tools.ts"),
   });
@@ -72,7 +73,7 @@ test("init makes a project that builds before any install, and build says how to
     ROOT,
   );
 
-  const { code, stdout, stderr } = await parent.nbmcp(["build"], { cwd });
+  const { code, stdout, stderr } = await parent.command(["build"], { cwd });
   expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
   const server = join(cwd, "dist/server.js");
   expect(stdout).toMatch(/^Built dist\/server\.js: 1 tool, [\d.]+ kB, [\d.]+ s\n {2}tools: greet\n/);
@@ -85,11 +86,11 @@ test("init makes a project that builds before any install, and build says how to
 test("init overwrites nothing", async () => {
   const files = { "tools.ts": "mine", "package.json": "{}", ".gitignore": "mine" };
   const existing = newProject(files);
-  const { code, stdout } = await existing.nbmcp(["init"]);
+  const { code, stdout } = await existing.command(["init"]);
   expect(code).toBe(0);
   expect(stdout).toMatch(/kept +tools\.ts\ncreated tsconfig\.json\nkept +package\.json/);
   for (const [name, text] of Object.entries(files)) expect(existing.read(name)).toBe(text);
-  expect(await existing.nbmcp(["init", "tools.ts"])).toMatchObject({
+  expect(await existing.command(["init", "tools.ts"])).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/^error: .*\n$/),
   });
@@ -97,7 +98,7 @@ test("init overwrites nothing", async () => {
 
 test("a faulty module gives all its diagnostics on stderr, and no stack", async () => {
   const tools = "/** @tool */\nexport function a(f: () => void) {}\n/** @tool */\nexport function b(s: symbol) {}\n";
-  const { code, stdout, stderr } = await newProject({ "tools.ts": tools }).nbmcp(["build"]);
+  const { code, stdout, stderr } = await newProject({ "tools.ts": tools }).command(["build"]);
   expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
   expect(stderr).toMatch(/^tools\.ts:2:\d+ error NB.*fix: .*\ntools\.ts:4:\d+ error NB/s);
   expect(stderr).not.toMatch(/^\s+at /m);

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { newProject, run } from "../cli/project.ts";
+import { run } from "../cli/project.ts";
 import { ROOT } from "../support/build.ts";
 import { connectOfficial, ERAS } from "../support/official.ts";
 
@@ -16,13 +16,10 @@ export async function shell(script, cwd, { code = 0, env = {}, input = "" } = {}
   return output;
 }
 
-/** Installs nbmcp into an empty project, builds there, and calls the server once node_modules is gone. */
-export async function installsAndBuilds(source) {
-  const project = newProject({
-    "tools.ts": readFileSync(join(ROOT, "examples/weather/tools.ts")),
-    "package.json": { type: "commonjs" },
-  });
-  await shell('npm install "$SOURCE" && npx --no nbmcp build tools.ts', project.folder, { env: { SOURCE: source } });
+/** Builds the weather example with the nbmcp that a project has installed, and calls it once node_modules is gone. */
+export async function buildsAndStandsAlone(project) {
+  project.write({ "tools.ts": readFileSync(join(ROOT, "examples/weather/tools.ts")) });
+  await shell("npx --no nbmcp build tools.ts", project.folder);
   rmSync(project.path("node_modules"), { recursive: true });
   for (const era of ERAS) {
     const client = await connectOfficial(era, project.path("dist/server.js"));

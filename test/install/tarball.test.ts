@@ -5,9 +5,10 @@ import { devOf, newProject, Project } from "../cli/project.ts";
 import { BLOCKS } from "../examples/tutorial-steps.ts";
 import { ROOT, scratchFolder } from "../support/build.ts";
 import { connectStdio } from "../support/transports.ts";
-import { installsAndBuilds, SLOW, shell } from "./support.ts";
+import { buildsAndStandsAlone, SLOW, shell } from "./support.ts";
 
 const env = { NBMCP: "" };
+const project = new Project(newProject({ "todo/.keep": "" }).path("todo"));
 
 beforeAll(async () => {
   const folder = scratchFolder();
@@ -15,14 +16,9 @@ beforeAll(async () => {
   env.NBMCP = join(folder, readdirSync(folder)[0]);
 }, SLOW);
 
-test.concurrent("installed from a tarball, it builds a server that needs no node_modules", { timeout: SLOW }, () =>
-  installsAndBuilds(env.NBMCP),
-);
-
-test.concurrent("the tutorial works word for word, and so does each command of the installed binary", {
+test("the tutorial works word for word, and so does each command of the installed binary", {
   timeout: SLOW,
 }, async () => {
-  const project = new Project(newProject({ "todo/.keep": "" }).path("todo"));
   let printed = "";
   for (const { language, file, text } of BLOCKS) {
     if (file) project.write({ [file]: text });
@@ -43,3 +39,7 @@ test.concurrent("the tutorial works word for word, and so does each command of t
   client.close();
   expect(await client.server.exited).toBe(0);
 });
+
+test("installed from a tarball, it builds a server that needs no node_modules", { timeout: SLOW }, () =>
+  buildsAndStandsAlone(project),
+);

@@ -12,23 +12,28 @@ export function readPairs(pairs: string[], input: Shape, types: Types, start: Js
   const texts = new Map<string, string[]>();
   for (const pair of pairs) {
     const [, key, text] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (pair.startsWith("{")) throw new UsageError("Give JSON after --args, or each argument as key=value.");
     if (key === undefined || text === undefined) throw new UsageError(`"${pair}" is not of the form key=value.`);
     texts.set(key, [...(texts.get(key) ?? []), text]);
   }
-  const root = { arguments: start };
+  let values: Json = start;
   for (const [key, given] of texts) {
+    const put = (holder: Json | undefined, shape: Shape, [step, ...rest]: string[]): Json => {
+      if (step === undefined) return readValues(key, given, shape, types);
+      const list = /^\d+$/.test(step) ? listIn(choicesOf(shape, types)) : undefined;
+      if (!list) {
+        const members = new Map(holder instanceof Object && !Array.isArray(holder) ? Object.entries(holder) : []);
+        return Object.fromEntries(members.set(step, put(members.get(step), memberShape(shape, step, types), rest)));
+      }
+      const items = Array.isArray(holder) ? holder : [];
+      const index = Number(step);
+      if (index > items.length) throw new UsageError(`"${key}" skips an item: number them in order, from 0.`);
+      return items.toSpliced(index, 1, put(items[index], itemShape(list, index, Infinity), rest));
+    };
     // An argument's own name may have dots.
-    const steps = choicesOf(input, types).some((one) => declares(one, key)) ? [key] : key.split(".");
-    const shape = steps.reduce((parent, step) => memberShape(parent, step, types), input);
-    root.arguments = withValue(root.arguments, steps, readValues(key, given, shape, types)) as JsonObject;
+    values = put(values, input, choicesOf(input, types).some((one) => declares(one, key)) ? [key] : key.split("."));
   }
-  return root.arguments;
-}
-
-function withValue(holder: Json | undefined, [step, ...rest]: string[], value: Json): Json {
-  if (step === undefined) return value;
-  const members = new Map(holder instanceof Object && !Array.isArray(holder) ? Object.entries(holder) : []);
-  return Object.fromEntries(members.set(step, withValue(members.get(step), rest, value)));
+  return values as JsonObject;
 }
 
 /** The members of a type, as JSON sees them. */
@@ -54,7 +59,7 @@ function memberShape(parent: Shape, key: string, types: Types): Shape {
 /** A list is given as JSON, or by one pair for each item. */
 function readValues(key: string, texts: string[], shape: Shape, types: Types): Json {
   const choices = choicesOf(shape, types);
-  const list = choices.find((one) => one.kind === "array" || one.kind === "tuple");
+  const list = listIn(choices);
   const [only = ""] = texts;
   if (texts.length === 1) {
     const value = readValue(only, shape, types);
@@ -63,10 +68,16 @@ function readValues(key: string, texts: string[], shape: Shape, types: Types): J
     if (!list || Array.isArray(value) || fitsAsItIs) return value;
   }
   if (!list) throw new UsageError(`"${key}" is given ${texts.length} times, and takes one value.`);
-  return texts.map((text, index) => {
-    const item = list.kind === "tuple" ? (list.leading[index] ?? list.rest) : (list as Shape & { kind: "array" }).items;
-    return readValue(text, item ?? UNKNOWN, types);
-  });
+  return texts.map((text, index) => readValue(text, itemShape(list, index, texts.length), types));
+}
+
+function listIn(choices: Shape[]): Shape | undefined {
+  return choices.find(({ kind }) => kind === "array" || kind === "tuple");
+}
+
+function itemShape(list: Shape, index: number, length: number): Shape {
+  if (list.kind !== "tuple") return list.kind === "array" ? list.items : UNKNOWN;
+  return list.leading[index] ?? list.trailing[index - length + list.trailing.length] ?? list.rest ?? UNKNOWN;
 }
 
 function readValue(text: string, shape: Shape, types: Types): Json {

@@ -15,8 +15,8 @@ export function installAuthentication({ server, settings, site }: Host): void {
   const { token: secret } = settings;
   const { verifyJwt } = site;
   const hook = server.handlers.authenticate;
-  const verify = hook === undefined ? verifyJwt : withHook(hook, verifyJwt);
-  if (secret === undefined && verify === undefined) return;
+  const verify = hook ? withHook(hook, verifyJwt) : verifyJwt;
+  if (secret === undefined && !verify) return;
   const ownerGrant: Grant = { principal: server.owner, watch: () => () => {} };
 
   let quietUntil = 0;
@@ -30,12 +30,9 @@ export function installAuthentication({ server, settings, site }: Host): void {
   };
   site.authenticate = (token) => {
     if (secret !== undefined && isSameSecret(token, secret)) return ownerGrant;
-    try {
-      const grant = verify?.(token);
-      return grant instanceof Promise ? grant.then(unlessOwner, refuse) : unlessOwner(grant);
-    } catch (error) {
-      return refuse(error);
-    }
+    // Only a remembered JWT is answered at once, and that cannot fail.
+    const grant = verify?.(token);
+    return grant instanceof Promise ? grant.then(unlessOwner, refuse) : unlessOwner(grant);
   };
 }
 
@@ -56,7 +53,7 @@ function unlessOwner(grant: Grant | undefined): Grant | undefined {
 function withHook(hook: Authenticate, verifyJwt: Authenticator | undefined): Authenticator {
   const verify: Authenticator = async (token) => {
     const jwt = (await verifyJwt?.(token))?.principal;
-    if (verifyJwt !== undefined && jwt === undefined) return undefined;
+    if (verifyJwt && !jwt) return undefined;
     const principal = await hook(token, jwt);
     if (!principal) return undefined;
     if (!isPrincipal(principal))

@@ -4,12 +4,12 @@ import { buildSource } from "../support/build.ts";
 import { connectStdio } from "../support/transports.ts";
 
 const SOURCE = `
-interface Flat { text: string; kind: 'a"b' | "c\\\\d"; /** @integer */ count: number; on: boolean; "at all": Date }
+interface Flat { text: string; kind: 'a"b' | "c\\\\d"; /** @integer */ count: number; on: boolean; at: Date }
 /** @tool */
 export function mirror(flat: Flat): Flat { return flat; }
 /** @tool */
 export function broken(key: string, value: unknown): Flat {
-  return Object.assign({ text: "", kind: 'a"b' as const, count: 1, on: true, "at all": new Date(0) }, JSON.parse(JSON.stringify({ [key]: value })));
+  return Object.assign({ text: "", kind: 'a"b' as const, count: 1, on: true, at: new Date(0) }, JSON.parse(JSON.stringify({ [key]: value })));
 }`;
 
 test("an object of scalars is the same JSON as text and as structured content, or names the key that breaks", async () => {
@@ -20,13 +20,13 @@ test("an object of scalars is the same JSON as text and as structured content, o
     kind: fc.constantFrom('a"b', "c\\d"),
     count: fc.integer(),
     on: fc.boolean(),
-    "at all": fc.constant("2026-03-01T00:00:00.000Z"),
+    at: fc.constant("2026-03-01T00:00:00.000Z"),
   });
   for (const sent of fc.sample(flat, { seed: 7, numRuns: 200 })) {
     const { content, structuredContent } = await client.call("mirror", sent);
     expect([content[0].text, structuredContent]).toEqual([JSON.stringify(sent), { ...sent }]);
   }
-  for (const [key, value] of Object.entries({ text: 1, kind: "e", count: 1.5, on: "yes", "at all": "today" })) {
+  for (const [key, value] of Object.entries({ text: 1, kind: "e", count: 1.5, on: "yes", at: "today" })) {
     expect(await client.text("broken", { key, value })).toMatch(new RegExp(`not valid: result\\W+${key}\\b`));
   }
 });

@@ -47,7 +47,7 @@ export function createFetchHandler(program: Program, parts: Part[]): FetchHandle
         lifetime?.waitUntil?.(starting);
       }
       const started = await starting;
-      const http = new FetchHttp(request);
+      const http = new FetchHttp(request, platform);
       if (started === undefined) {
         const fault = new Fault(INTERNAL_ERROR, "The server could not start. Its log has the reason.");
         http.respond(500, fault.replyTo(undefined), JSON_TYPE);

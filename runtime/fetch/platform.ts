@@ -5,6 +5,7 @@ import type { JsonRecord } from "../execute/call.ts";
 
 export interface Platform {
   requestIP?(request: Request): { address: string } | null;
+  timeout?(request: Request, seconds: number): void;
   remoteAddr?: { hostname?: string };
 }
 
@@ -20,6 +21,12 @@ interface Runtimes {
 export function environmentOf(platform: Platform | undefined): JsonRecord {
   const { Bun, Deno } = globalThis as Runtimes;
   return { ...Bun?.env, ...Deno?.env.toObject(), ...platform };
+}
+
+/** Bun drops a connection that is silent for ten seconds, which is less than a call or a heartbeat may take. */
+export function allowSilence(request: Request, platform: Platform | undefined, seconds: number): void {
+  // On workerd this could be a variable of the user's.
+  if (typeof platform?.timeout === "function") platform.timeout(request, seconds);
 }
 
 /** Bun and Deno listen on every interface, where the Host header proves nothing. */

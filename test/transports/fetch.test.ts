@@ -116,3 +116,11 @@ export function d(): void {}`;
     "9 @onStop",
   ]);
 });
+
+test("a stream asks Bun to bear more silence than lies between two heartbeats", async () => {
+  const timeout = vi.fn();
+  const send = await instance({});
+  const body = rpc("tools/call", { name: "endless", _meta: { progressToken: 1, "nbmcp/stream": true } });
+  await (await send(body, { platform: { timeout } })).body?.cancel();
+  expect(timeout.mock.calls).toEqual([[expect.any(Request), 60]]);
+});

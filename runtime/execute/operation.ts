@@ -6,11 +6,8 @@ import type { Call } from "./call.ts";
 /** Runs a call whose arguments were accepted. Returns a promise only if the user's function did. */
 export type Execute = (call: Call) => Outcome | Promise<Outcome>;
 
-/** An argument that HTTP clients mirror in `Mcp-Param-<name>`. */
-export interface MirroredArgument {
-  name: string;
-  path: string[];
-}
+/** Throws if a request's headers differ from the arguments that they repeat. */
+export type CheckMirrored = (input: unknown, request: { header(name: string): string | undefined }) => void;
 
 /** A tool, resource, prompt or completer, as generated. Defaults are left out. */
 export interface OperationSpec {
@@ -22,7 +19,7 @@ export interface OperationSpec {
   timeoutMs?: number;
   scopes?: string[];
   requires?: ClientCapability[];
-  mirrored?: MirroredArgument[];
+  mirrored?: CheckMirrored;
   task?: "optional" | "required";
   /** The call becomes a task only when its function calls `startTask()`. */
   defersTask?: boolean;

@@ -22,6 +22,7 @@ const RUNTIME_EXPORTS = {
   "redis/part.ts": ["redis"],
   "redis/tasks.ts": ["redisTasks"],
   "tasks/part.ts": ["tasks"],
+  "transports/http/mirrored-arguments.ts": ["mirroring"],
   "transports/stdio.ts": ["stdio"],
   "transports/unix.ts": ["unix"],
   "transports/websocket.ts": ["websocket"],

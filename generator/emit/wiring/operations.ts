@@ -24,14 +24,14 @@ export class Operations {
     const { hints, task, result } = tool;
     const mirrored = mirroredArguments(inputSchema, []);
     const data = {
-      mirrored: mirrored.length > 0 ? mirrored : undefined,
       task,
       defersTask: tool.defersTask,
       isRepeatable: (task && (hints.idempotent || hints.readOnly)) || undefined,
       isGenerator: result.kind === "stream" || result.kind === "bfastStream" || undefined,
     };
     const mode = hints.destructive ? "destructiveArguments" : "arguments";
-    return this.spec(tool, mode, data, (invoke) => this.runTool(tool, invoke));
+    const check = mirrored.length > 0 ? `${this.imports.runtime("mirroring")}(${literal(mirrored)})` : undefined;
+    return this.spec(tool, mode, data, (invoke) => this.runTool(tool, invoke), { mirrored: check });
   }
 
   resource(resource: Resource): string {
@@ -51,7 +51,13 @@ export class Operations {
     );
   }
 
-  private spec(item: Item, mode: AcceptMode, data: Record<string, unknown>, run: (invoke: string) => string): string {
+  private spec(
+    item: Item,
+    mode: AcceptMode,
+    data: Record<string, unknown>,
+    run: (invoke: string) => string,
+    code: Record<string, string | undefined> = {},
+  ): string {
     const { concurrency, timeoutMs, scopes, requires } = item;
     const { accept, revive } = this.compilers.reader(this.imports, item.input, mode);
     const settings = {
@@ -60,7 +66,7 @@ export class Operations {
       scopes: scopes.length > 0 ? scopes : undefined,
       requires: requires.length > 0 ? requires : undefined,
     };
-    return objectCode({ ...settings, ...data }, { accept, execute: run(this.invoke(item, revive)) });
+    return objectCode({ ...settings, ...data }, { ...code, accept, execute: run(this.invoke(item, revive)) });
   }
 
   private invoke({ exportName, parameters }: Item, revive: string | undefined): string {

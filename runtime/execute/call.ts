@@ -41,6 +41,8 @@ export interface Call {
   readonly signal: AbortSignal;
   readonly caller: Caller;
   readonly maxResultBytes: number;
+  /** Whether the function was called. Middleware and a worker's queue come before that. */
+  hasBegun: boolean;
   /** How many chunks a generator has yielded. */
   chunks: number;
   /** Whether the function reports its own progress, which a generator's count would disturb. */

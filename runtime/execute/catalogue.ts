@@ -17,10 +17,6 @@ export class Catalogue {
     return this.made.get(key) ?? this.make(key);
   }
 
-  keys(): string[] {
-    return [...this.makers.keys()];
-  }
-
   private make(key: string): Operation | undefined {
     const spec = this.makers.get(key)?.();
     if (spec === undefined) return undefined;

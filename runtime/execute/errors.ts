@@ -11,7 +11,7 @@ export class MissingCapability extends ToolError {
   }
 }
 
-/** A call that had begun was ended from outside: a timeout, a dead worker, a shutdown. Any client may see the message. */
+/** A call was ended from outside: a timeout, a dead worker, a shutdown. Any client may see the message. */
 export class Interrupted extends Error {}
 
 export class ResultTooLarge extends Error {}

@@ -1,4 +1,5 @@
 import type { Outcome, Serialize } from "../values/contract.ts";
+import { callFrame } from "./call-frame.ts";
 import { ResultTooLarge } from "./errors.ts";
 import type { Execute } from "./operation.ts";
 import type { Invoke } from "./returning.ts";
@@ -10,7 +11,7 @@ const CHUNKS_REPORTED_SINGLY = 100;
 
 /** Runs a generator: its chunks go out as they come if the caller wants that, and are collected otherwise. */
 export function generating(invoke: Invoke, serialize: Serialize, collect: (chunks: string[]) => Outcome): Execute {
-  return async (call) => {
+  return callFrame<Execute>(async (call) => {
     const { caller, signal } = call;
     const isStreamed = caller.wantsChunks;
     const collected: string[] = [];
@@ -42,7 +43,7 @@ export function generating(invoke: Invoke, serialize: Serialize, collect: (chunk
     }
     const outcome = collect(collected);
     return isStreamed ? { ...outcome, meta: `"nbmcp/chunks":${call.chunks}` } : outcome;
-  };
+  });
 }
 
 export function collectJson(chunks: string[]): Outcome {

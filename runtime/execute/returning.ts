@@ -1,5 +1,6 @@
 import type { Outcome } from "../values/contract.ts";
 import type { Call, JsonRecord } from "./call.ts";
+import { callFrame } from "./call-frame.ts";
 import type { Execute } from "./operation.ts";
 
 /** Calls the user's function with the accepted arguments. */
@@ -7,13 +8,14 @@ export type Invoke = (input: JsonRecord, call: Call) => unknown;
 
 /** Runs a function that returns one value. */
 export function returning(invoke: Invoke, present: (value: unknown, call: Call) => Outcome): Execute {
-  return (call) => {
+  const presentLater = callFrame(async (pending: unknown, call: Call) => present(await pending, call));
+  return callFrame((call: Call) => {
     const value = invoke(call.arguments, call);
     // Query builders are thenables, not promises.
     return typeof (value as PromiseLike<unknown> | undefined)?.then === "function"
-      ? Promise.resolve(value).then((settled) => present(settled, call))
+      ? presentLater(value, call)
       : present(value, call);
-  };
+  });
 }
 
 /** Reads an argument whose name every object also inherits, such as `constructor`. */

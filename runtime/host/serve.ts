@@ -1,6 +1,8 @@
 // The life of a server on Node, from its flags to its exit.
 
 import { rateLimit } from "../auth/rate-limit.ts";
+import { isInCall } from "../execute/call-frame.ts";
+import { Interrupted } from "../execute/errors.ts";
 import { readConfiguration, runStartHooks, StartError } from "../execute/lifecycle.ts";
 import type { Program } from "../execute/program.ts";
 import { diagnosticsChannel } from "../observe/diagnostics-channel.ts";
@@ -18,6 +20,9 @@ import { exitAfterFlush, shutDown } from "./shutdown.ts";
 
 /** From the bundler: whether any bundled or external code can start a program. */
 declare const NBMCP_STARTS_PROGRAMS: boolean;
+
+/** Parsed, a message can take twenty times its length, and the rest of the heap is room for that. */
+const FULL_HEAP = 0.6;
 
 export async function serve(program: Program, parts: Part[]): Promise<void> {
   let started: Host | undefined;
@@ -61,6 +66,7 @@ function guardProcess(program: Program, settings: Settings): void {
   process.stderr.on("error", () => {});
   process.on("uncaughtException", (error) => report("uncaught exception", error));
   process.on("unhandledRejection", (error) => report("unhandled rejection", error));
+  guardExit();
   // Until something holds the event loop, an `await` that never ends would look like a clean exit.
   process.once("beforeExit", () => {
     notice("the server could not start: a top-level await or an @onStart function never finished");
@@ -68,8 +74,23 @@ function guardProcess(program: Program, settings: Settings): void {
   });
 }
 
+/** An exit from within a call ends only that call. Any other, as from a signal handler or a hook, is meant. */
+function guardExit(): void {
+  const { exit } = process;
+  process.exit = (...given) => {
+    if (!isInCall()) return exit(...given);
+    const error = new Interrupted(`The function called process.exit(${given}).`);
+    report("an exit was refused", error);
+    throw error;
+  };
+}
+
 function watchProcess(host: Host): void {
   const { server } = host;
+  server.isShortOfMemory = () => {
+    const heap = process.getBuiltinModule("node:v8").getHeapStatistics();
+    return heap.used_heap_size > heap.heap_size_limit * FULL_HEAP;
+  };
   const drain = (): void => {
     server.isDraining = true;
     host.stop();

@@ -6,13 +6,16 @@ export class Batch {
   private readonly channel: Channel;
   private readonly replies: (string | undefined)[] = [];
   private readonly limit: number;
+  /** Why each request of the batch is refused, if all are. It gives an HTTP response its status. */
+  private readonly fault: Fault | undefined;
   private owed: number;
   private bytes = 2;
 
-  constructor(channel: Channel, size: number, limit: number) {
+  constructor(channel: Channel, size: number, limit: number, fault: Fault | undefined) {
     this.channel = channel;
     this.owed = size;
     this.limit = limit;
+    this.fault = fault;
   }
 
   /** The channel of one message of the batch. */
@@ -43,6 +46,6 @@ export class Batch {
     this.replies[index] = text;
     if (--this.owed > 0) return;
     const replies = this.replies.filter(Boolean);
-    this.channel.reply(replies.length > 0 ? `[${replies.join(",")}]` : undefined);
+    this.channel.reply(replies.length > 0 ? `[${replies.join(",")}]` : undefined, this.fault);
   }
 }

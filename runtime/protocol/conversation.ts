@@ -105,11 +105,11 @@ class Conversation implements Caller {
   }
 
   async ask(question: Question): Promise<JsonRecord> {
-    const { waiting, isStopping } = this.floor;
+    const { waiting, suspended, isStopping } = this.floor;
     if (this.job.isOver) throw unanswered("the call has ended");
     if (!this.can(question.capability)) throw new MissingCapability([question.capability]);
     if (isStopping) throw unanswered(STOPPING);
-    if (this.openQuestions === 0 && waiting.size >= MAX_SUSPENDED_CALLS) {
+    if (this.openQuestions === 0 && Math.max(waiting.size, suspended.size) >= MAX_SUSPENDED_CALLS) {
       throw new ToolError(`The server is busy: it is at its limit of ${MAX_SUSPENDED_CALLS} suspended calls.`);
     }
     if (exceedsBytes(JSON.stringify(question.params), this.job.maxResultBytes)) {
@@ -135,7 +135,13 @@ class Conversation implements Caller {
     const asker = exchange.revision.isModern
       ? new SuspendingAsker(job, exchange, this.floor.suspended)
       : new RequestAsker(exchange);
-    job.onEnd = () => asker.abandon("the call has ended");
+    // A suspended call outlives its request, and keeps what that brought.
+    const { length } = exchange.text;
+    job.server.heldLength += length;
+    job.onEnd = () => {
+      job.server.heldLength -= length;
+      asker.abandon("the call has ended");
+    };
     this.asker = asker;
     return asker;
   }

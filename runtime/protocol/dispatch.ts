@@ -3,7 +3,15 @@ import { Batch } from "./batch.ts";
 import type { Channel } from "./channel.ts";
 import { isModernMessage, readModernClient } from "./era.ts";
 import { Exchange } from "./exchange.ts";
-import { Fault, INTERNAL_ERROR, INVALID_PARAMS, invalidRequest, METHOD_NOT_FOUND, shuttingDown } from "./faults.ts";
+import {
+  Fault,
+  INTERNAL_ERROR,
+  INVALID_PARAMS,
+  invalidRequest,
+  METHOD_NOT_FOUND,
+  shortOfMemory,
+  shuttingDown,
+} from "./faults.ts";
 import { isIdentifier, isRecord, quote } from "./json.ts";
 import { MAX_BATCH } from "./limits.ts";
 import { Unreadable } from "./parse.ts";
@@ -15,7 +23,7 @@ const NO_PARAMS: JsonRecord = Object.freeze({});
 
 /** Handles one parsed message or batch. `channel.reply` is called exactly once, now or later. */
 export function dispatch(server: Server, channel: Channel, message: unknown, text: string): void {
-  if (Array.isArray(message)) dispatchBatch(server, channel, message);
+  if (Array.isArray(message)) dispatchBatch(server, channel, message, text);
   else if (message instanceof Unreadable) refuse(channel, message.id, message.fault);
   else dispatchOne(server, channel, message, text);
 }
@@ -24,29 +32,28 @@ export function refuse(channel: Channel, id: unknown, fault: Fault): void {
   channel.reply(fault.replyTo(id), fault);
 }
 
-function dispatchBatch(server: Server, channel: Channel, messages: unknown[]): void {
-  const fault = checkBatch(server, channel, messages);
+function dispatchBatch(server: Server, channel: Channel, messages: unknown[], text: string): void {
+  const fault = checkBatch(channel, messages);
   if (fault) {
     refuse(channel, undefined, fault);
     return;
   }
-  const batch = new Batch(channel, messages.length, server.settings.maxMessage);
+  const refusal = server.isDraining && !messages.every(isSignal) ? shuttingDown() : undefined;
+  const batch = new Batch(channel, messages.length, server.settings.maxMessage, refusal);
   for (const [index, message] of messages.entries()) {
     const { id, method } = isRecord(message) ? message : NO_PARAMS;
     const member = batch.member(index, id);
     if (method === "initialize") refuse(member, id, invalidRequest("initialize cannot be part of a batch."));
-    else dispatchOne(server, member, message, "");
+    else dispatchOne(server, member, message, text);
   }
 }
 
-function checkBatch(server: Server, { declaredVersion }: Channel, messages: unknown[]): Fault | undefined {
+function checkBatch({ declaredVersion }: Channel, messages: unknown[]): Fault | undefined {
   if (messages.length === 0) return invalidRequest("A batch cannot be empty.");
   if (messages.length > MAX_BATCH)
     return invalidRequest(`The batch is too long: the batch limit is ${MAX_BATCH} messages.`);
-  if (messages.some((message) => isRecord(message) && isModernMessage(message, declaredVersion))) {
-    return invalidRequest(`MCP ${MODERN.version} has no batches.`);
-  }
-  return server.isDraining && !messages.every(isSignal) ? shuttingDown() : undefined;
+  const isModern = messages.some((message) => isRecord(message) && isModernMessage(message, declaredVersion));
+  return isModern ? invalidRequest(`MCP ${MODERN.version} has no batches.`) : undefined;
 }
 
 function dispatchOne(server: Server, channel: Channel, message: unknown, text: string): void {
@@ -87,6 +94,7 @@ function dispatchRequest(server: Server, channel: Channel, message: JsonRecord, 
       throw new Fault(METHOD_NOT_FOUND, `Method not found: ${quote(method)}`, client.revision.unknownMethodStatus);
     }
     if (server.isDraining) throw shuttingDown();
+    if (server.lacksMemoryFor(text)) throw shortOfMemory();
     exchange = new Exchange(server, channel, id, method, params, client, text);
     handle(exchange);
   } catch (error) {

@@ -19,7 +19,7 @@ export class Exchange implements Recipient, OpenRequest {
   readonly params: JsonRecord;
   readonly meta: JsonRecord | undefined;
   readonly client: ClientState;
-  /** The message as it came, which user code cannot have changed. */
+  /** The message or its batch as it came, which user code cannot have changed. */
   readonly text: string;
   /** Gives a call's result the form that this method has. */
   reshape: ((outcome: Outcome) => Outcome) | undefined;
@@ -73,6 +73,7 @@ export class Exchange implements Recipient, OpenRequest {
     this.work = work;
     this.load = load;
     peer.calls += load;
+    this.server.heldLength += this.text.length;
     peer.requests ??= new Set();
     peer.requests.add(this);
     if (this.endsWithChannel) this.channel.whenLost?.(() => this.cancel());
@@ -119,6 +120,7 @@ export class Exchange implements Recipient, OpenRequest {
     this.isOpen = false;
     if (this.work !== undefined) {
       this.channel.peer.calls -= this.load;
+      this.server.heldLength -= this.text.length;
       this.channel.peer.requests?.delete(this);
     }
     this.channel.reply(this.id === undefined ? undefined : text, fault);

@@ -35,9 +35,9 @@ export function describeFailure(job: Job, error: unknown): Outcome | Fault {
   return { members: `"content":[{"type":"text","text":${JSON.stringify(text)}}]`, isError: true };
 }
 
-function explain({ operation, server, recipient }: Job, error: unknown): string {
+function explain({ operation, server, recipient, hasBegun }: Job, error: unknown): string {
   const { kind, name, isGenerator } = operation;
-  const effects = kind === "tool" ? EFFECTS_MAY_STAND : "";
+  const effects = kind !== "tool" ? "" : hasBegun ? EFFECTS_MAY_STAND : " The tool did not run.";
   if (error instanceof Refusal) return `Invalid arguments for ${name}: ${error.message}`;
   if (error instanceof ToolError) return messageOf(error);
   if (error instanceof Interrupted) return error.message + effects;

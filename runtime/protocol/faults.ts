@@ -1,5 +1,6 @@
 import type { JsonRecord } from "../execute/call.ts";
 import { isIdentifier } from "./json.ts";
+import { MAX_CALLS_PER_CONNECTION } from "./limits.ts";
 
 export const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
@@ -44,6 +45,14 @@ export function refusal(status: number, message: string): Fault {
 
 export function busy(reason: string): Fault {
   return refusal(503, `The server is busy: ${reason}. Try again later.`);
+}
+
+export function connectionFull(): Fault {
+  return busy(`this connection is at its limit of ${MAX_CALLS_PER_CONNECTION} calls in flight`);
+}
+
+export function shortOfMemory(): Fault {
+  return busy("it is short of memory");
 }
 
 export function shuttingDown(): Fault {

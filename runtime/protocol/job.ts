@@ -4,6 +4,7 @@ import { Interrupted, ResultTooLarge } from "../execute/errors.ts";
 import type { Operation } from "../execute/operation.ts";
 import type { Outcome } from "../values/contract.ts";
 import type { CallStatus, EndedCall, Recipient, Work } from "./contracts.ts";
+import { faultFor } from "./dispatch.ts";
 import { describeFailure } from "./failure.ts";
 import { Fault } from "./faults.ts";
 import { exceedsBytes } from "./limits.ts";
@@ -81,7 +82,6 @@ export class Job implements EndedCall, Work {
 
   run(timeoutMs: number | undefined): void {
     let outcome: Outcome | Promise<Outcome>;
-    this.hasBegun = true;
     try {
       outcome = this.server.run(this);
     } catch (error) {
@@ -152,8 +152,13 @@ export class Job implements EndedCall, Work {
   }
 
   private deliver(answer: Outcome | Fault | undefined): void {
-    if (answer === undefined || answer instanceof Fault) this.recipient.fail(answer);
-    else this.recipient.succeed(answer);
+    try {
+      if (answer === undefined || answer instanceof Fault) this.recipient.fail(answer);
+      else this.recipient.succeed(answer);
+    } catch (error) {
+      // Middleware can return what cannot be given the reply's form, and a reply is owed all the same.
+      this.recipient.fail(faultFor(this.server, error));
+    }
   }
 }
 
@@ -164,5 +169,5 @@ function timeOut(job: Job, timeoutMs: number): void {
 
 function isTooLarge({ members, structured = "", meta = "" }: Outcome, limit: number): boolean {
   const length = members.length + structured.length + meta.length;
-  return length * 3 > limit && (length > limit || exceedsBytes(members + structured + meta, limit));
+  return length * 3 > limit && exceedsBytes(members + structured + meta, limit);
 }

@@ -1,5 +1,7 @@
 export const DEFAULT_MAX_MESSAGE = 16 * 1024 * 1024;
 export const MAX_NESTING = 256;
+/** Up to this length, a message is served even while memory is short. */
+export const SMALL_MESSAGE = 1024;
 export const MAX_BATCH = 1000;
 export const MAX_CALLS_PER_CONNECTION = 1024;
 /** Calls outlive a dropped HTTP connection, so the limit for one connection does not bound them. */

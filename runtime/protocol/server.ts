@@ -9,7 +9,7 @@ import type { Exchange } from "./exchange.ts";
 import { busy } from "./faults.ts";
 import type { Job } from "./job.ts";
 import { membersOf } from "./json.ts";
-import { MAX_OPEN_STREAMS } from "./limits.ts";
+import { MAX_OPEN_STREAMS, SMALL_MESSAGE } from "./limits.ts";
 import { eraHasMethod, SERVER_INFO_KEY } from "./revisions.ts";
 import { createOwner } from "./scopes.ts";
 
@@ -42,9 +42,16 @@ export class Server {
   readonly queues = new Map<string, () => number>();
   /** Set when the server takes no new requests. */
   isDraining = false;
+  /** The length of the messages whose requests are open or wait their turn. */
+  heldLength = 0;
+  /** Set by a host whose platform can tell. */
+  isShortOfMemory = (): boolean => false;
 
   /** Runs an admitted call. Parts wrap it. */
-  run: Execute = (call) => call.operation.execute(call);
+  run: Execute = (call) => {
+    call.hasBegun = true;
+    return call.operation.execute(call);
+  };
   /** Each may refuse a call by throwing a `Fault`. */
   readonly guards: ((call: Call) => void)[] = [];
   readonly observers: ((call: EndedCall) => void)[] = [];
@@ -72,6 +79,11 @@ export class Server {
   handle(name: string, method: Method): void {
     if (eraHasMethod(true, name)) this.modernMethods.set(name, method);
     if (eraHasMethod(false, name)) this.legacyMethods.set(name, method);
+  }
+
+  /** The heap alone would not do as a sign, since it stays full of garbage after the requests have ended. */
+  lacksMemoryFor(text: string): boolean {
+    return text.length > SMALL_MESSAGE && this.heldLength > this.settings.maxMessage && this.isShortOfMemory();
   }
 
   /** Throws if there is no room for another stream. */

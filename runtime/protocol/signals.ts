@@ -2,6 +2,7 @@
 
 import type { JsonRecord } from "../execute/call.ts";
 import { isRecord } from "./json.ts";
+import { parseMessage } from "./parse.ts";
 import type { Peer } from "./peer.ts";
 
 export function isSignal(message: unknown): message is JsonRecord {
@@ -28,15 +29,10 @@ export interface Cancellation {
 }
 
 export function readCancellation({ method, params }: JsonRecord): Cancellation | undefined {
-  if (!isRecord(params)) return undefined;
-  if (method === "notifications/cancelled") {
-    return { names: (id) => id !== undefined && id === params.requestId, isAnswered: false };
-  }
-  if (method === "$/cancelRequest") {
-    return {
-      names: (id) => id !== undefined && (id === params.id || JSON.stringify(id) === params.id),
-      isAnswered: true,
-    };
-  }
-  return undefined;
+  const isAnswered = method === "$/cancelRequest";
+  if (!isRecord(params) || !(isAnswered || method === "notifications/cancelled")) return undefined;
+  const named = isAnswered ? params.id : params.requestId;
+  // Read once, since it is compared with every open request.
+  const parsed = isAnswered && typeof named === "string" ? parseMessage(named) : named;
+  return { names: (id) => id !== undefined && (id === named || id === parsed), isAnswered };
 }

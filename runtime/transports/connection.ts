@@ -2,10 +2,10 @@ import type { Principal } from "../api/context.ts";
 import type { JsonRecord } from "../execute/call.ts";
 import type { Channel } from "../protocol/channel.ts";
 import { dispatch } from "../protocol/dispatch.ts";
-import { cancelled } from "../protocol/faults.ts";
-import { MAX_CALLS_PER_CONNECTION } from "../protocol/limits.ts";
+import { cancelled, shortOfMemory } from "../protocol/faults.ts";
+import { MAX_BATCH, MAX_CALLS_PER_CONNECTION } from "../protocol/limits.ts";
 import { pushChanges } from "../protocol/methods/changes.ts";
-import { parseMessage } from "../protocol/parse.ts";
+import { parseMessage, Unreadable } from "../protocol/parse.ts";
 import { Peer } from "../protocol/peer.ts";
 import type { Server } from "../protocol/server.ts";
 import { isSignal, readCancellation } from "../protocol/signals.ts";
@@ -28,8 +28,14 @@ interface Waiting {
 }
 
 /** Answers and cancellations need no reply, and are what frees a saturated connection. */
-export function skipsTheLine(message: unknown): message is JsonRecord {
-  return isSignal(message) && message.jsonrpc === "2.0";
+export function skipsTheLine(message: unknown): boolean {
+  const messages = [message].flat();
+  return loadOf(message) === messages.length && messages.every((each) => isSignal(each) && each.jsonrpc === "2.0");
+}
+
+/** How many calls a message may start. A batch that is empty or too long is refused, as one. */
+function loadOf(message: unknown): number {
+  return (Array.isArray(message) && message.length <= MAX_BATCH && message.length) || 1;
 }
 
 /**
@@ -70,14 +76,17 @@ export class Connection implements Channel {
 
   take(message: unknown, text: string, channel: Channel = this): void {
     this.owed++;
-    if (this.waiting.length === 0 && !this.isSaturated) {
+    if (this.waiting.length === 0 && this.mayStart(message)) {
       dispatch(this.server, channel, message, text);
     } else if (skipsTheLine(message)) {
-      this.cancelWaiting(message);
+      for (const signal of [message].flat()) this.cancelWaiting(signal as JsonRecord);
       dispatch(this.server, channel, message, text);
     } else {
-      this.waiting.push({ channel, message, text });
-      this.waitingLength += text.length;
+      const waiting = this.server.lacksMemoryFor(text)
+        ? { channel, message: new Unreadable(shortOfMemory(), (message as JsonRecord | null)?.id), text: "" }
+        : { channel, message, text };
+      this.waiting.push(waiting);
+      this.hold(waiting.text.length);
       this.regulate();
     }
   }
@@ -121,12 +130,22 @@ export class Connection implements Channel {
   close(): void {
     this.owed -= this.waiting.length;
     this.waiting = [];
+    this.hold(-this.waitingLength);
     this.stopPushing();
     this.peer.close();
   }
 
-  private get isSaturated(): boolean {
-    return this.peer.calls >= MAX_CALLS_PER_CONNECTION || this.wire.backlog > BEHIND_BYTES;
+  private hold(length: number): void {
+    this.waitingLength += length;
+    this.server.heldLength += length;
+  }
+
+  private hasRoomFor(message: unknown): boolean {
+    return this.peer.calls + loadOf(message) <= MAX_CALLS_PER_CONNECTION;
+  }
+
+  private mayStart(message: unknown): boolean {
+    return this.hasRoomFor(message) && this.wire.backlog <= BEHIND_BYTES;
   }
 
   private regulate(): void {
@@ -138,7 +157,7 @@ export class Connection implements Channel {
       else this.wire.resume();
     }
     // With too many calls in flight, the next reply moves the line on instead.
-    if (this.waiting.length > 0 && this.peer.calls < MAX_CALLS_PER_CONNECTION) {
+    if (this.waiting[0] && this.hasRoomFor(this.waiting[0].message)) {
       this.advanceAfter(this.wire.drained() ?? Promise.resolve());
     }
   }
@@ -147,9 +166,9 @@ export class Connection implements Channel {
     if (this.isAdvanceDue) return;
     this.isAdvanceDue = true;
     ready.then(() => {
-      while (this.waiting.length > 0 && !this.isSaturated) {
+      while (this.waiting[0] && this.mayStart(this.waiting[0].message)) {
         const { channel, message, text } = this.waiting.shift() as Waiting;
-        this.waitingLength -= text.length;
+        this.hold(-text.length);
         dispatch(this.server, channel, message, text);
       }
       this.isAdvanceDue = false;
@@ -163,7 +182,7 @@ export class Connection implements Channel {
     this.waiting = this.waiting.filter(({ message, text }) => {
       const id = (message as JsonRecord | null)?.id;
       if (!cancellation.names(id)) return true;
-      this.waitingLength -= text.length;
+      this.hold(-text.length);
       this.reply(cancellation.isAnswered ? cancelled().replyTo(id) : undefined);
       return false;
     });

@@ -1,4 +1,5 @@
-import { Outline } from "../protocol/outline.ts";
+import { type Outline, outlineOf } from "../protocol/outline.ts";
+import { gather, NO_BYTES } from "./gather.ts";
 
 const NEWLINE = 0x0a;
 /** How long the refusal of an oversized line waits for that line's id. */
@@ -14,7 +15,7 @@ export interface LineListener {
 export class LineReader {
   private readonly limit: number;
   private readonly listener: LineListener;
-  private pieces: Buffer[] = [];
+  private bytes = NO_BYTES;
   private size = 0;
   /** Present from the moment that a line passes the limit until its refusal. */
   private outline: Outline | undefined;
@@ -50,11 +51,11 @@ export class LineReader {
 
   /** Ends the line in progress. The last line of the input needs no newline. */
   endLine(): void {
-    const { pieces, size } = this;
-    this.pieces = [];
+    const { bytes, size } = this;
+    this.bytes = NO_BYTES;
     this.size = 0;
     if (size > this.limit) this.refuse();
-    else this.emit(Buffer.concat(pieces, size).toString());
+    else this.emit(bytes.toString("utf8", 0, size));
   }
 
   private emit(text: string): void {
@@ -62,18 +63,19 @@ export class LineReader {
   }
 
   private hold(piece: Buffer): void {
-    const wasWithinLimit = this.size <= this.limit;
+    const { bytes, size } = this;
     this.size += piece.length;
-    this.pieces.push(piece);
-    if (this.size <= this.limit) return;
-    if (wasWithinLimit) {
-      this.outline = new Outline();
+    if (this.size <= this.limit) {
+      this.bytes = gather(bytes, size, piece);
+      return;
+    }
+    if (size <= this.limit) {
+      this.bytes = NO_BYTES;
+      this.outline = outlineOf(bytes.toString("utf8", 0, size));
       this.timer = setTimeout(() => this.refuse(), ID_WAIT_MS);
     }
-    for (const held of this.pieces.splice(0)) {
-      this.outline?.read(held.toString());
-      if (this.outline?.id !== undefined) this.refuse();
-    }
+    this.outline?.read(piece.toString());
+    if (this.outline?.id !== undefined) this.refuse();
   }
 
   private refuse(): void {

@@ -5,8 +5,8 @@ import { Unreadable } from "../protocol/parse.ts";
 import { Connection } from "./connection.ts";
 import type { Host } from "./host.ts";
 import type { Http } from "./http/http.ts";
-import { NodeHttp } from "./http/node-http.ts";
-import { WritableOutlet } from "./outlet.ts";
+import { takeUpgrades, Upgrade } from "./http/upgrade.ts";
+import { type Outlet, WritableOutlet } from "./outlet.ts";
 
 const GOING_AWAY = 1001;
 const POLICY_VIOLATION = 1008;
@@ -26,20 +26,18 @@ export async function websocket(host: Host): Promise<void> {
   }
   const upgrader: WebSocketServer = new ws.WebSocketServer({
     noServer: true,
+    autoPong: false,
     maxPayload: settings.maxMessage,
     WebSocket: ExplainingSocket as typeof WebSocket,
     handleProtocols: (offered) => offered.has("mcp") && "mcp",
   });
-  site.takesUpgrades = true;
+  site.takeUpgrades = takeUpgrades;
   site.route("GET", "/ws", (http) => {
-    if (!(http instanceof NodeHttp) || http.upgradeHead === undefined)
-      throw invalidRequest("/ws needs a WebSocket upgrade.");
+    if (!(http instanceof Upgrade)) throw invalidRequest("/ws needs a WebSocket upgrade.");
     server.admitStream();
-    const { request, upgradeHead } = http;
+    const { request, head } = http;
     http.detach();
-    upgrader.handleUpgrade(request, request.socket, upgradeHead, (socket) =>
-      serveSocket(host, http, socket, request.socket),
-    );
+    upgrader.handleUpgrade(request, request.socket, head, (socket) => serveSocket(host, http, socket, request.socket));
   });
   host.busyChecks.push(() => [...upgrader.clients].some((socket) => socket.bufferedAmount > 0));
 }
@@ -84,6 +82,7 @@ function serveSocket({ server, settings }: Host, http: Http, socket: WebSocket, 
   socket.on("pong", () => {
     wasHeard = true;
   });
+  answerPings(socket, outlet);
   raw.on("drain", () => {
     wasHeard = true;
   });
@@ -95,4 +94,21 @@ function serveSocket({ server, settings }: Host, http: Http, socket: WebSocket, 
   });
   socket.on("error", release).on("close", release);
   server.streams.add(finish);
+}
+
+/** A client that is behind gets a pong for its latest ping alone, as RFC 6455 allows, so that pongs cannot pile up. */
+function answerPings(socket: WebSocket, outlet: Outlet): void {
+  let latest: Buffer | undefined;
+  const answer = (): void => {
+    socket.pong(latest);
+    latest = undefined;
+  };
+  socket.on("ping", (data) => {
+    const isDue = latest !== undefined;
+    latest = data;
+    if (isDue) return;
+    const drained = outlet.drained();
+    if (drained) drained.then(answer);
+    else answer();
+  });
 }

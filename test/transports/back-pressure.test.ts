@@ -1,8 +1,10 @@
+import { connect } from "node:net";
+import { text as readAll } from "node:stream/consumers";
 import { beforeAll, describe, expect, test } from "vitest";
 import { buildFixture, newLabel, traced, untilTraced } from "../protocol/fixture.ts";
 import { scratchFolder } from "../support/build.ts";
 import { exchange, open, rpc } from "../support/http.ts";
-import { ServerProcess } from "../support/process.ts";
+import { ServerProcess, startHttp } from "../support/process.ts";
 import { connectHttp, connectSse, connectStdio, connectUnix, connectWebSocket } from "../support/transports.ts";
 import { ALL_CAPABILITIES, MODERN, type WireClient } from "../support/wire-client.ts";
 
@@ -63,6 +65,24 @@ describe.each(Object.entries(CONNECTIONS))("on %s", (_, connect) => {
     client.close();
   });
 
+  test("a batch waits until all of it fits, while a batch of cancellations gets through", async () => {
+    const { client } = await connect();
+    const label = newLabel();
+    const hang = (id: number) => rpc("tools/call", { name: "hang", arguments: { label } }, id);
+    const cancel = (requestId: number) => ({
+      jsonrpc: "2.0",
+      method: "notifications/cancelled",
+      params: { requestId },
+    });
+    for (const from of [0, 513]) {
+      await client.link.send(JSON.stringify(Array.from({ length: 513 }, (_, index) => hang(from + index))));
+    }
+    expect(await settledCount(label)).toBe(513);
+    await client.link.send(JSON.stringify([cancel(0), cancel(1)]));
+    await expect.poll(async () => (await traced(observer, label)).length).toBe(513 + 2 + 513);
+    client.close();
+  });
+
   test("a client that does not read stops its own calls from starting, and loses none", async () => {
     const { client, reader } = await connect();
     const label = newLabel();
@@ -95,6 +115,65 @@ test("over HTTP, a generator waits for its reader, and ends when the reader goes
   await expect.poll(async () => (await traced(observer, label)).length).toBeGreaterThan(waitingAt + 20);
   response.destroy();
   await untilTraced(observer, label, "finally");
+});
+
+test("a WebSocket client that is behind gets a pong for its latest ping alone", async () => {
+  const client = await connectWebSocket(origin);
+  const [label, pongs] = [newLabel(), [] as string[]];
+  client.socket.on("pong", (data) => pongs.push(String(data))).pause();
+  const text = client.text("big", { length: 15 * MEGABYTE, label });
+  await untilTraced(observer, label, "ran");
+  for (let count = 1; count <= 100; count++) client.socket.ping(String(count));
+  await observer.call("sleep", { ms: 100 });
+  client.socket.resume();
+  await text;
+  await expect.poll(() => pongs.at(-1)).toBe("100");
+  expect(pongs.length).toBeLessThan(100);
+  client.close();
+});
+
+describe("on a small heap", () => {
+  const env = { NODE_OPTIONS: "--max-old-space-size=128" };
+
+  test("large requests that stay open are refused before they fill it, until they end", async () => {
+    const client = await connectStdio(file, { env }).greet(MODERN);
+    const params = { notifications: {}, padding: "x".repeat(MEGABYTE) };
+    const listen = async () => {
+      const next = client.next();
+      return { id: client.begin("subscriptions/listen", params).id, error: (await next).error };
+    };
+    const opened = [await listen()];
+    while (!opened.at(-1)?.error) opened.push(await listen());
+    expect(opened.at(-1)?.error.message).toMatch(/short of memory/);
+    expect(await client.text("echo", { text: "small" })).toBe("small");
+    for (const { id } of opened) client.cancel(id);
+    expect((await listen()).error).toBeUndefined();
+  });
+
+  test("so are those that wait on full connections", async () => {
+    const server = await startHttp(file, { env, args: ["--max-message", "8MB"] });
+    const clients = await Promise.all(Array.from({ length: 12 }, () => connectSse(server.origin)));
+    const asleep = Array(1000).fill(rpc("tools/call", { name: "sleep", arguments: { ms: 600_000 } }, "asleep"));
+    for (const body of [
+      asleep,
+      Array(25).fill(rpc("ping")),
+      rpc("ping", { padding: "x".repeat(7 * MEGABYTE) }, "large"),
+    ]) {
+      for (const { endpoint } of clients) await exchange(endpoint, { body });
+    }
+    const last = clients[11];
+    last.cancel("asleep");
+    expect((await last.find(({ id }) => id === "large")).error.message).toMatch(/short of memory/);
+  });
+
+  test("a body that comes a byte at a time is read", async () => {
+    const server = await startHttp(file, { env: { NODE_OPTIONS: "--max-old-space-size=24" } });
+    const socket = connect(Number(new URL(server.origin).port), "127.0.0.1");
+    const body = JSON.stringify(rpc("ping", { padding: "x".repeat(400_000) }));
+    socket.write("POST /mcp HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n\r\n");
+    socket.write(`${body.replace(/./g, "1\r\n$&\r\n")}0\r\n\r\n`);
+    expect(await readAll(socket)).toMatch(/^HTTP\/1.1 200.*"result":\{\}/s);
+  });
 });
 
 test("on stdio, more questions than calls in flight are all answered", async () => {

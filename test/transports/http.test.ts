@@ -259,15 +259,30 @@ describe("limits", () => {
     await expect.poll(async () => (await exchange(`${strict.origin}/metrics`)).body).toContain("nbmcp_open_streams 0");
   });
 
-  test("pipelined calls are held to the limit of a connection, and end with it", async () => {
+  test("pipelined calls run in their turn, and end with their connection", async () => {
     const label = newLabel();
     const body = toolCall("hang", { label }, modernMeta());
     const headers = Object.entries(modernHeaders(body)).map(([name, value]) => `${name}: ${value}\r\n`);
     const socket = await rawSocket();
-    await new Promise((resolve) => socket.write(rawPost(body, headers.join("")).repeat(1030), resolve));
-    await expect.poll(async () => (await traced(observer, label)).length).toBe(1024);
+    socket.write(rawPost(toolCall("note", { label })) + rawPost(body, headers.join("")).repeat(3));
+    await untilTraced(observer, label, "began");
     socket.destroy();
-    await expect.poll(async () => (await traced(observer, label)).length).toBe(2048);
+    await untilTraced(observer, label, "AbortError");
+    expect(await traced(observer, label)).toEqual(["noted", "began", "AbortError"]);
+  });
+
+  test("pipelined calls past the limit of a connection are refused", async () => {
+    const [id, label] = ["first", newLabel()];
+    const owner = await connectHttp(server.url).greet("2025-11-25");
+    const socket = await rawSocket();
+    const first = rawPost({ ...toolCall("hang", { label }), id }, `Mcp-Session-Id: ${owner.session}\r\n`);
+    const rest = rawPost(ADD).repeat(1023) + rawPost(ADD, "Connection: close\r\n");
+    await new Promise((resolve) => socket.write(first + rest, resolve));
+    await untilTraced(observer, label, "began");
+    await observer.call("sleep", { ms: 100 });
+    await owner.send({ method: "$/cancelRequest", params: { id } });
+    const statuses = (await text(socket)).match(/(?<=HTTP\/1.1 )\d+/g);
+    expect(statuses).toEqual([...Array(1024).fill("200"), "503"]);
   });
 
   test("a binary WebSocket frame is refused, and the connection goes on", async () => {

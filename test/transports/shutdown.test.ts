@@ -9,6 +9,7 @@ const SOURCE = `
 import type { Context } from "nbmcp";
 
 setInterval(() => {}, 1000);
+if (process.env.AT_IMPORT === "exit") process.exit(5);
 if (process.env.AT_IMPORT === "throw") throw new Error("broken at import");
 
 /** Finishes when the test sends SIGUSR2. @tool */
@@ -30,6 +31,11 @@ export async function stuck({ signal }: Context): Promise<void> {
   console.error("stuck");
   await new Promise((resolve) => signal.addEventListener("abort", resolve));
   console.error("aborted");
+}
+
+/** @onStart */
+export async function start(): Promise<void> {
+  if (process.env.AT_START === "exit") process.exit(5);
 }
 
 /** @onStop */
@@ -77,6 +83,7 @@ test("a draining server says so at /health, and asks a proxy to retry", async ()
     status: 503,
     headers: { "retry-after": "1", connection: "close" },
   });
+  expect(await exchange(server.url, { body: [rpc("ping")] })).toMatchObject({ status: 503, json: [{ id: 1 }] });
   server.child.kill("SIGUSR2");
   expect([await held, await server.exited]).toEqual(["xxxx", 0]);
 });
@@ -108,6 +115,29 @@ test("a call that outlasts the grace period is aborted and answered", async () =
   expect([await client.server.exited, client.server.stderr]).toEqual([0, "stuck\naborted\nstopped\n"]);
 });
 
+test("requests that wait on a full connection are refused after SIGTERM, each by its id", async () => {
+  const client = connectStdio(file, { args: ["--grace", "100ms"] });
+  const calls = (name: string, length: number) =>
+    Array.from({ length }, (_, index) => rpc("tools/call", { name }, `${name} ${index}`));
+  for (const call of calls("stuck", 1024)) client.send(call);
+  client.link.send(JSON.stringify(calls("held", 2)));
+  const waiting = client.begin("tools/call", { name: "held" });
+  // A cancellation skips the line, so its answer shows that all before it was read.
+  const last = client.begin("ping");
+  client.send({ method: "$/cancelRequest", params: { id: last.id } });
+  await last.reply;
+  client.server.child.kill("SIGTERM");
+  const refusals = [...(await client.find(Array.isArray)), await waiting.reply];
+  expect(refusals.map(({ id, error }) => [id, error.code])).toEqual(
+    ["held 0", "held 1", waiting.id].map((id) => [id, -31503]),
+  );
+  expect(client.server.stderr).not.toContain("held");
+});
+
+test.each(["AT_IMPORT", "AT_START"])("process.exit outside a call is obeyed: %s", async (name) => {
+  expect((await runToExit(file, { env: { [name]: "exit" } })).code).toBe(5);
+});
+
 test("a second SIGINT does not wait", async () => {
   const client = connectStdio(file, { args: ["--grace", "5m"] });
   client.begin("tools/call", { name: "stuck" });
@@ -120,7 +150,7 @@ test("a second SIGINT does not wait", async () => {
 test.each([
   [{ AT_STOP: "hang" }, /did not finish/],
   [{ AT_STOP: "throw" }, /@onStop failed: Error: broken at stop/],
-  [{ AT_IMPORT: "throw" }, /could not start: Error: broken at import\n +at .*tools\.ts:5/],
+  [{ AT_IMPORT: "throw" }, /could not start: Error: broken at import\n +at .*tools\.ts:6/],
 ])("%j gives exit code 1", async (env, message) => {
   expect(await runToExit(file, { env, args: ["--grace", "100ms"] })).toMatchObject({
     code: 1,

@@ -9,7 +9,7 @@ import { connectStdio } from "../support/transports.ts";
 const SOURCE = `
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { writeSync } from "node:fs";
-import { stdout } from "node:process";
+import { exit, stdout } from "node:process";
 
 console.log("at import");
 
@@ -41,6 +41,23 @@ export function stray(): string {
   setTimeout(() => { throw new Error("timer throw"); });
   return "left";
 }
+
+const nap = () => new Promise((resolve) => setTimeout(resolve));
+async function helper() { await nap(); exit(3); }
+
+/** @tool */
+export function leave(how: string): Promise<void> {
+  if (how === "sync") process.exit(3);
+  if (how === "helper") return helper();
+  const never = new Promise<void>(() => {});
+  if (how === "race") return Promise.race([helper(), never]);
+  process.on("SIGHUP", async () => { await nap(); process.exit(4); });
+  console.error("handler is set");
+  return never;
+}
+
+/** @tool */
+export async function* leave_midway(how: string) { yield how; await helper(); }
 `;
 
 let file: string;
@@ -123,6 +140,21 @@ describe("the process", () => {
     await client.server.waitForStderr(/unhandled rejection: Error: stray rejection\n +at .*tools\.ts:\d+/);
     await client.server.waitForStderr(/uncaught exception: Error: timer throw/);
     expect(await client.text("echo", { text: "next" })).toBe("next");
+  });
+
+  test.each(["sync", "helper", "race", "generator"])("outlives process.exit in a call: %s", async (how) => {
+    const client = connectStdio(file);
+    const { isError, content } = await client.call(how === "generator" ? "leave_midway" : "leave", { how });
+    expect([isError, content[0].text]).toEqual([true, expect.stringMatching(/process.exit\(3\).*effects may stand/)]);
+    await client.server.waitForStderr(/exit was refused.*\n.*\n +at .*tools\.ts:\d+/);
+    expect(await client.text("echo", { text: "next" })).toBe("next");
+  });
+
+  test("exits when a signal handler says so, even during a call", async () => {
+    const client = connectStdio(file);
+    client.begin("tools/call", { name: "leave", arguments: { how: "signal" } });
+    await client.server.waitForStderr(/handler is set/);
+    expect(await client.server.stop("SIGHUP")).toBe(4);
   });
 
   test.each(["stdout", "stderr"] as const)("exits quietly when %s is closed", async (name) => {

@@ -25,6 +25,12 @@ function answer({ method, params }: any) {
   return { action: "accept", content: params.message === "Age?" ? { age: 7 } : { confirm: true } };
 }
 
+test("a result of middleware that cannot be given an old revision's form is an error, not silence", async () => {
+  const client = await connectStdio(file).greet("2024-11-05");
+  const instead = { content: [null, { type: "audio" }] };
+  expect((await client.request("tools/call", { name: "tenant_io", _meta: { instead } })).error.code).toBe(-32603);
+});
+
 describe.each([MODERN, LEGACY])("on %s", (version) => {
   let client: ReturnType<typeof connectStdio>;
   beforeAll(async () => {

@@ -74,6 +74,16 @@ describe.concurrent.each(WORKER_MODES)("in %s mode", (mode) => {
       expect(client.server.stderr).not.toContain("code 9");
     });
 
+    test("a call that times out in the queue is told that it did not run", async () => {
+      const gate = absentFile();
+      const { progressed, reply } = client.watch("wait", { gate });
+      await progressed;
+      const result = await client.call(`spin_briefly_${mode}`);
+      writeFileSync(gate, "");
+      await reply;
+      expect(errorText(result)).toBe("The call timed out after 200 ms. The tool did not run.");
+    });
+
     test("a loop that watches its signal keeps its worker", async () => {
       const before = await client.who();
       const { id, progressed } = client.watch("spin_politely");

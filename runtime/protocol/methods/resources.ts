@@ -4,13 +4,16 @@ import type { Operation } from "../../execute/operation.ts";
 import { Refusal } from "../../values/contract.ts";
 import { refuseCall, startCall } from "../admission.ts";
 import { resourceNotFound } from "../failure.ts";
-import { invalidParams, stringParam } from "../faults.ts";
+import { invalidParams, shortOfMemory, stringParam } from "../faults.ts";
 import { membersOf, quote } from "../json.ts";
 import { holdsScopes, requireScopes } from "../scopes.ts";
 import type { ProtocolHost, Server } from "../server.ts";
 import { matchTemplate } from "../uri-template.ts";
 import { checkSubscription } from "./changes.ts";
 import { cacheHints, serveList } from "./lists.ts";
+
+/** A client may have this many even while memory is short. The limit alone would let all sessions hold gigabytes. */
+const FEW_SUBSCRIPTIONS = 8;
 
 interface Match {
   resource: Operation;
@@ -84,6 +87,7 @@ function serveSubscriptions(server: Server, locate: Locate): void {
     const match = locate(uri);
     if (match === undefined) throw resourceNotFound(uri, exchange.revision);
     requireScopes(exchange.principal, match.resource.scopes);
+    if (peer.subscriptions.size >= FEW_SUBSCRIPTIONS && server.isShortOfMemory()) throw shortOfMemory();
     peer.subscriptions.add(uri);
     exchange.result("");
   });

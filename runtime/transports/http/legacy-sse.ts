@@ -1,8 +1,7 @@
 // The transport of 2024-11-05: a GET stream carries all that the server sends, and the client POSTs to the URL it names.
 
-import { busy, refusal } from "../../protocol/faults.ts";
+import { connectionFull, refusal } from "../../protocol/faults.ts";
 import { randomToken } from "../../protocol/json.ts";
-import { MAX_CALLS_PER_CONNECTION } from "../../protocol/limits.ts";
 import { parseMessage, Unreadable } from "../../protocol/parse.ts";
 import { Connection, skipsTheLine } from "../connection.ts";
 import type { Host } from "../host.ts";
@@ -52,9 +51,7 @@ export function serveLegacySse(host: Host): void {
       throw refusal(404, UNKNOWN_STREAM);
     }
     const message = parseMessage(text);
-    if (connection.isPaused && !skipsTheLine(message)) {
-      throw busy(`this connection is at its limit of ${MAX_CALLS_PER_CONNECTION} calls in flight`);
-    }
+    if (connection.isPaused && !skipsTheLine(message)) throw connectionFull();
     if (message instanceof Unreadable) refuseRequest(http, host, message.fault, message.id);
     else http.respond(202);
     connection.take(message, text, connection.as(http.principal));

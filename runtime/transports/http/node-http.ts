@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import type { Principal } from "../../api/context.ts";
+import { gather, NO_BYTES } from "../gather.ts";
 import { BEHIND_BYTES, WritableOutlet } from "../outlet.ts";
 import { type Grant, type Http, type ResponseStream, STREAM_HEADERS } from "./http.ts";
 
@@ -14,11 +15,7 @@ export class NodeHttp implements Http {
   readonly target: string;
   readonly request: IncomingMessage;
   grant: Grant | undefined;
-  /** For a request to upgrade: the bytes that came after its headers. */
-  upgradeHead: Buffer | undefined;
-  /** The client sends its body only when told to. */
-  expectsContinue = false;
-  private readonly response: ServerResponse;
+  readonly response: ServerResponse;
   private readonly headers: IncomingHttpHeaders;
 
   constructor(request: IncomingMessage, response: ServerResponse) {
@@ -52,21 +49,23 @@ export class NodeHttp implements Http {
       onBody(undefined);
       return;
     }
-    if (this.expectsContinue) this.response.writeContinue();
-    const chunks: Buffer[] = [];
+    // Node has refused any other expectation, and HTTP/1.0 has none.
+    if (this.headers.expect && request.httpVersion === "1.1") this.response.writeContinue();
+    let bytes = NO_BYTES;
     let size = 0;
+    const finish = (): void => {
+      const text = bytes.toString("utf8", 0, Math.min(size, size > limit ? BEGINNING_BYTES : size));
+      bytes = NO_BYTES;
+      if (size > limit) onBody(undefined, text);
+      else onBody(text);
+    };
     request.on("data", (chunk: Buffer) => {
       if (size > limit) return;
+      bytes = gather(bytes, size, chunk);
       size += chunk.length;
-      chunks.push(chunk);
-      if (size > limit) onBody(undefined, chunks.splice(0)[0]?.toString("utf8", 0, BEGINNING_BYTES));
+      if (size > limit) finish();
     });
-    request.on("end", () => {
-      if (size > limit) return;
-      const body = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks, size);
-      chunks.length = 0;
-      onBody(body.toString());
-    });
+    request.on("end", () => size > limit || finish());
   }
 
   respond(status: number, body?: string, contentType?: string): void {
@@ -96,25 +95,7 @@ export class NodeHttp implements Http {
 
   onClose(listener: () => void): void {
     if (this.isClosed) listener();
-    else if (this.response.socket) this.response.setMaxListeners(0).on("close", listener);
-    else this.onCloseInLine(listener);
-  }
-
-  /** Gives up the socket, for the protocol that it is upgraded to. */
-  detach(): void {
-    this.response.detachSocket(this.request.socket);
-  }
-
-  /** A pipelined response that has not had its turn hears nothing of its socket. */
-  private onCloseInLine(listener: () => void): void {
-    const { socket } = this.request;
-    const finish = (): void => {
-      socket.off("close", finish);
-      this.response.off("close", finish);
-      listener();
-    };
-    socket.setMaxListeners(0).on("close", finish);
-    this.response.setMaxListeners(0).on("close", finish);
+    else this.response.setMaxListeners(0).on("close", listener);
   }
 }
 

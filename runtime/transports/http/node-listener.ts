@@ -2,11 +2,12 @@ import type { Server as HttpServer, IncomingMessage, ServerOptions, ServerRespon
 import type { AddressInfo, Socket } from "node:net";
 import { messageOf } from "../../execute/errors.ts";
 import { StartError } from "../../execute/lifecycle.ts";
-import { busy } from "../../protocol/faults.ts";
+import { connectionFull } from "../../protocol/faults.ts";
 import { MAX_CALLS_PER_CONNECTION } from "../../protocol/limits.ts";
 import type { Host } from "../host.ts";
 import { listen } from "../listen.ts";
 import type { HttpAddress, Settings } from "../settings.ts";
+import type { Route } from "./http.ts";
 import { NodeHttp } from "./node-http.ts";
 import { refuseRequest } from "./respond.ts";
 import { createRouter } from "./router.ts";
@@ -22,24 +23,15 @@ export async function listenOnHttp(host: Host, address: HttpAddress): Promise<vo
   const pipelined = new WeakMap<Socket, number>();
   const listener = createListener(settings);
 
-  const serve = (http: NodeHttp, response: ServerResponse): void => {
-    // A response has no socket while earlier ones on its connection are unfinished.
-    if (response.socket === null && !joinLine(pipelined, http.request.socket, response)) {
-      refuseRequest(http, host, busy(`this connection is at its limit of ${MAX_CALLS_PER_CONNECTION} calls in flight`));
-    } else route(http);
-  };
-  listener.on("request", (request, response) => serve(new NodeHttp(request, response), response));
-  listener.on("checkContinue", (request, response) => {
+  const serve = (request: IncomingMessage, response: ServerResponse): void => {
     const http = new NodeHttp(request, response);
-    http.expectsContinue = true;
-    serve(http, response);
-  });
-  if (site.takesUpgrades) {
-    listener.on("upgrade", (request, _, head) => {
-      if (request.headers.upgrade?.toLowerCase() === "websocket") route(upgradeRequest(request, head));
-      else declineUpgrade(listener, request, head);
-    });
-  }
+    // A response has no socket while earlier ones on its connection are unfinished.
+    if (response.socket !== null) route(http);
+    else if (!joinLine(pipelined, http, route)) refuseRequest(http, host, connectionFull());
+  };
+  // With a listener of its own, a client that waits for "100 Continue" is not told to send a body that is refused.
+  listener.on("request", serve).on("checkContinue", serve);
+  site.takeUpgrades?.(listener, route);
   const sockets = new Set<Socket>();
   listener.on("connection", (socket: Socket) => {
     sockets.add(socket);
@@ -72,36 +64,18 @@ function createListener({ tlsCert, tlsKey, readTimeoutMs }: Settings): HttpServe
   }
 }
 
-function joinLine(pipelined: WeakMap<Socket, number>, socket: Socket, response: ServerResponse): boolean {
+/** A pipelined request runs in its turn. Run sooner, its response would be held for a reader that may never take it. */
+function joinLine(pipelined: WeakMap<Socket, number>, http: NodeHttp, route: Route): boolean {
+  const { socket } = http.request;
   const length = (pipelined.get(socket) ?? 0) + 1;
   if (length >= MAX_CALLS_PER_CONNECTION) return false;
   pipelined.set(socket, length);
-  response.on("finish", () => pipelined.set(socket, (pipelined.get(socket) ?? 1) - 1));
+  http.response.once("socket", () => {
+    pipelined.set(socket, (pipelined.get(socket) as number) - 1);
+    // Node is still handing the socket over.
+    setImmediate(route, http);
+  });
   return true;
-}
-
-/** Gives an upgrade request a response, so that it passes the same checks and is refused in the same way. */
-function upgradeRequest(request: IncomingMessage, head: Buffer): NodeHttp {
-  const { socket } = request;
-  const response = new (process.getBuiltinModule("node:http").ServerResponse)(request);
-  socket.on("error", () => socket.destroy());
-  response.shouldKeepAlive = false;
-  response.assignSocket(socket);
-  response.on("finish", () => socket.destroySoon());
-  const http = new NodeHttp(request, response);
-  http.upgradeHead = head;
-  return http;
-}
-
-/** Java's client offers h2c on every plain request. Node has let go of the socket by now, so it is handed back. */
-function declineUpgrade(listener: HttpServer, request: IncomingMessage, head: Buffer): void {
-  const { socket, method, url, httpVersion, headersDistinct } = request;
-  const { upgrade: _, ...kept } = headersDistinct;
-  const lines = Object.entries(kept).flatMap(([name, values = []]) => values.map((value) => `${name}: ${value}\r\n`));
-  socket.unshift(
-    Buffer.concat([Buffer.from(`${method} ${url} HTTP/${httpVersion}\r\n${lines.join("")}\r\n`, "latin1"), head]),
-  );
-  listener.emit("encrypted" in socket ? "secureConnection" : "connection", socket);
 }
 
 /** A request that is already on its way gets a 503, which a proxy can safely retry, instead of a reset. */

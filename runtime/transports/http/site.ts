@@ -1,3 +1,4 @@
+import type { Server as HttpServer } from "node:http";
 import type { Grant, Route } from "./http.ts";
 import type { SessionRelay } from "./sessions.ts";
 
@@ -25,7 +26,8 @@ export class Site {
   unauthorized = 0;
   /** Set where replicas share their sessions. */
   sessionRelay: SessionRelay | undefined;
-  takesUpgrades = false;
+  /** Set by the WebSocket part. */
+  takeUpgrades: ((listener: HttpServer, route: Route) => void) | undefined;
 
   route(method: string, path: string, route: Route, { isPublic = false } = {}): void {
     const endpoint = this.endpoints.get(path) ?? { methods: new Map(), isPublic };

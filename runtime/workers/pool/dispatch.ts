@@ -44,6 +44,7 @@ export class Dispatch {
   begin(runner: Runner): void {
     const { operation, uri, principal, locals, maxResultBytes, caller } = this.call;
     this.runner = runner;
+    this.call.hasBegun = true;
     runner.send({
       type: "run",
       id: this.id,

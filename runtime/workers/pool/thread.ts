@@ -1,4 +1,4 @@
-import { messageOf } from "../../execute/errors.ts";
+import { report } from "../../host/report.ts";
 import type { FromWorker, ThreadData } from "../messages.ts";
 import { launch, ROLE_ARGUMENT } from "../role.ts";
 import { type Launch, outOfMemory } from "./link.ts";
@@ -22,10 +22,10 @@ export const launchThread: Launch = (settings, listener) => {
   let cause: string | undefined;
   port.on("message", take);
   thread.on("error", (error: NodeJS.ErrnoException) => {
-    cause =
-      error?.code === "ERR_WORKER_OUT_OF_MEMORY"
-        ? outOfMemory(settings)
-        : `failed (${error?.code ?? messageOf(error)})`;
+    const isOutOfMemory = error?.code === "ERR_WORKER_OUT_OF_MEMORY";
+    // Any client may see the cause, and the error may be the user's own.
+    cause = isOutOfMemory ? outOfMemory(settings) : "failed with an error, which the server's log has";
+    if (!isOutOfMemory) report("a worker failed", error);
   });
   thread.on("exit", (code) => {
     for (let last = receiveMessageOnPort(port); last; last = receiveMessageOnPort(port)) take(last.message);

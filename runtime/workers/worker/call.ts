@@ -20,6 +20,7 @@ export class WorkerCall implements Call {
   readonly locals: JsonRecord = {};
   readonly caller: RemoteCaller;
   readonly maxResultBytes: number;
+  hasBegun = true;
   reportsProgress = false;
   private readonly uplink: Uplink;
   private readonly poll: () => void;

@@ -90,7 +90,9 @@ class Containment {
     const at = (schema: JsonObject, index: number): Schema =>
       positions(schema)[index] ?? ((schema.items ?? true) as Schema);
     const count = Math.max(positions(inner).length, positions(outer).length);
-    return Array.from({ length: count + 1 }, (_, index) =>
+    // Past the end of a tuple there is nothing to compare, and `maxItems` tells of a change in length.
+    const ends = [inner, outer].map(({ maxItems = Infinity }) => maxItems as number);
+    return Array.from({ length: Math.min(count + 1, ...ends) }, (_, index) =>
       this.compare(at(inner, index), at(outer, index), index < count ? `[${index}]` : "[]"),
     ).flat();
   }

@@ -16,9 +16,14 @@ export interface ParsedModule {
 export function parseModule(path: string, text: string): ParsedModule {
   const settings = { languageVersion: ts.ScriptTarget.ESNext, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
   const file = ts.createSourceFile(path, text, settings, true);
-  const nodes: ts.Node[] = [file];
+  return { file, nodes: nodesUnder(file) };
+}
+
+/** With no recursion, since minified code can nest deeper than the stack. */
+export function nodesUnder(root: ts.Node): ts.Node[] {
+  const nodes = [root];
   for (const node of nodes) node.forEachChild((child) => void nodes.push(child));
-  return { file, nodes };
+  return nodes;
 }
 
 /** The last name of `a` or `x.y.a`. */
@@ -33,12 +38,15 @@ export function importMetaKey(node: ts.Node | undefined): string | undefined {
   return isOfMeta ? node.name.text : undefined;
 }
 
-/** Each line keeps its number, for the source map. */
+/** Each line keeps its number, for the source map. An edit inside another is moot. */
 export function applyEdits({ text }: ts.SourceFile, edits: Edit[]): string {
   let result = "";
   let end = 0;
-  for (const { node, text: replacement } of edits.toSorted((a, b) => a.node.pos - b.node.pos)) {
+  for (const { node, text: replacement } of edits.toSorted(
+    (a, b) => a.node.pos - b.node.pos || b.node.end - a.node.end,
+  )) {
     const start = node.getStart();
+    if (start < end) continue;
     const blanks = text.slice(start, node.end).replace(/[^\n]/g, " ");
     const padding = blanks.includes("\n") ? blanks : blanks.slice(replacement.length);
     result += text.slice(end, start) + replacement + padding;

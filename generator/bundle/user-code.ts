@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import type { Plugin } from "esbuild";
 import { type AssetReference, findAssetReferences } from "./asset-references.ts";
 import { plainRequires } from "./created-requires.ts";
+import { scriptGuards } from "./script-guards.ts";
 import { applyEdits, parseModule } from "./syntax.ts";
 
 /** What the user's code does that costs the server something, and so is provided for only when it occurs. */
@@ -18,7 +19,8 @@ export interface Findings extends Needs {
   references: AssetReference[];
 }
 
-const READS_NAME = /\b(?:constructor|new\.target|[A-Z]\w*[a-z]\w*|fn|func|ctor|cls|klass|handler|callback)\??\.name\b/;
+const READS_NAME =
+  /\b(?:constructor|new\.target|[A-Z][A-Z\d_]*[a-z]\w*|fn|func|ctor|cls|klass|handler|callback)\??\.name\b/;
 
 export function userCode(rewrittenSources: Map<string, string>, findings: Findings): Plugin {
   return {
@@ -28,11 +30,12 @@ export function userCode(rewrittenSources: Map<string, string>, findings: Findin
         const source = rewrittenSources.get(path) ?? (await readFile(path, "utf8"));
         findings.startsPrograms ||= source.includes("child_process");
         findings.readsNames ||= READS_NAME.test(source);
-        if (!source.includes("import.meta")) return { contents: source, loader: "default" };
+        if (!/import\.meta|__filename/.test(source)) return { contents: source, loader: "default" };
         const parsed = parseModule(path, source);
         const references = findAssetReferences(path, parsed);
         findings.references.push(...references);
-        return { contents: applyEdits(parsed.file, [...references, ...plainRequires(parsed)]), loader: "default" };
+        const edits = [...references, ...plainRequires(parsed), ...scriptGuards(parsed)];
+        return { contents: applyEdits(parsed.file, edits), loader: "default" };
       });
     },
   };

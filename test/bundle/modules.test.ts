@@ -33,7 +33,7 @@ const PACKAGES = {
 };
 
 const TOOLS = `
-  import { fileURLToPath } from "node:url";
+  import { fileURLToPath, pathToFileURL } from "node:url";
   import { ProtocolError } from "nbmcp";
   import { decode, encode } from "nbmcp/bfast";
   import common, { hidden } from "common";
@@ -56,7 +56,14 @@ const TOOLS = `
       packages: [hidden, common.hidden, name, fallback, (await import("modern")).name],
       places: [fileURLToPath(import.meta.url), import.meta.filename, __filename],
       folders: [import.meta.dirname, __dirname],
-      isMain: require.main === module,
+      isMain: [
+        require.main === module,
+        fileURLToPath(import.meta.url) === process.argv[1],
+        !(import.meta.url !==
+          pathToFileURL(process.argv[1]).href),
+        process.argv[1] == __filename,
+        import.meta.filename.endsWith(process.argv[1]),
+      ],
       ownFields: Object.keys(new Settings()),
       ourFields: Object.keys(new ProtocolError(1, "x")),
       marks,
@@ -103,7 +110,7 @@ function factsFor(server, folder) {
     packages: ["common", "common", "modern", "the default", "modern"],
     places: [server, server, server],
     folders: [folder, folder],
-    isMain: false,
+    isMain: [false, false, false, false, false],
     ownFields: [],
     ourFields: ["name", "code", "data"],
     marks: ["unset"],

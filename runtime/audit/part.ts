@@ -16,6 +16,7 @@ export async function audit(host: Host): Promise<void> {
   const { file, chain } = await openLog(host, path);
   const journal = new AuditJournal(host, file, chain);
   server.journal = journal;
+  server.isTimed = () => true;
   server.guards.push(() => {
     if (journal.isBroken) throw notRun();
   });

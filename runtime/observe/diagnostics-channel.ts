@@ -3,6 +3,7 @@ import { isToolCall, toolEventOf } from "./tool-event.ts";
 
 export function diagnosticsChannel({ server, settings }: Host): void {
   const channel = process.getBuiltinModule("node:diagnostics_channel").channel("nbmcp:tool_call");
+  server.isTimed = () => channel.hasSubscribers;
   server.observers.push((call) => {
     if (!channel.hasSubscribers || !isToolCall(call)) return;
     channel.publish({ ...toolEventOf(call, settings.eventPayloads), principal: call.principal?.id });

@@ -17,6 +17,7 @@ interface Tally {
 export function serveMetrics(host: Host): void {
   const { server, site } = host;
   const tallies = new Map<Operation, Tally>();
+  server.isTimed = () => true;
   server.observers.push((call) => {
     if (!isToolCall(call)) return;
     const { operation, status, durationMs } = call;

@@ -13,15 +13,15 @@ import { requireScopes } from "./scopes.ts";
 /** The one way from a request to user code: every check that a call must pass, in order. */
 export function startCall(exchange: Exchange, operation: Operation, input: JsonRecord, uri?: string): void {
   const { server } = exchange;
-  if (exchange.revision.isModern && isRetry(exchange.params)) {
-    requireScopes(exchange.principal, operation.scopes);
-    if (server.resume === undefined) throw unknownRequestState();
-    server.resume(exchange);
-    return;
-  }
   const job = new Job(server, exchange, operation, input, uri);
   try {
     requireScopes(job.principal, operation.scopes);
+    // A retry goes on with its first job. This one is only there to record a refusal.
+    if (exchange.revision.isModern && isRetry(exchange.params)) {
+      if (server.resume === undefined) throw unknownRequestState();
+      server.resume(exchange);
+      return;
+    }
     if (server.jobs.size >= MAX_RUNNING_CALLS) throw busy(`it is at its limit of ${MAX_RUNNING_CALLS} running calls`);
     for (const guard of server.guards) guard(job);
     const missing = operation.requires?.filter((capability) => !exchange.can(capability));

@@ -31,7 +31,8 @@ export class Job implements EndedCall, Work {
   outcome: Outcome | undefined;
   /** Called once, just before the end is delivered. */
   onEnd: (() => void) | undefined;
-  private readonly startedAt = performance.now();
+  /** 0 if the call is not timed. */
+  private startedAt: number;
   private readonly requestMeta: JsonRecord | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private lazyController: AbortController | undefined;
@@ -46,6 +47,7 @@ export class Job implements EndedCall, Work {
     this.uri = uri;
     this.principal = recipient.principal;
     this.requestMeta = recipient.meta;
+    this.startedAt = server.isTimed() ? performance.now() : 0;
   }
 
   get meta(): JsonRecord {
@@ -93,6 +95,8 @@ export class Job implements EndedCall, Work {
       return;
     }
     this.server.jobs.add(this);
+    // An observer may come while the call waits.
+    this.startedAt ||= performance.now();
     this.limitTime(timeoutMs);
     outcome.then(
       (settled) => this.complete(settled),
@@ -141,7 +145,7 @@ export class Job implements EndedCall, Work {
     const { observers, journal, jobs } = this.server;
     this.isOver = true;
     this.status = status;
-    this.durationMs = performance.now() - this.startedAt;
+    if (this.startedAt > 0) this.durationMs = performance.now() - this.startedAt;
     this.outcome = answer instanceof Fault ? undefined : answer;
     if (this.timer !== undefined) clearTimeout(this.timer);
     if (jobs.size > 0) jobs.delete(this);

@@ -55,6 +55,8 @@ export class Server {
   /** Each may refuse a call by throwing a `Fault`. */
   readonly guards: ((call: Call) => void)[] = [];
   readonly observers: ((call: EndedCall) => void)[] = [];
+  /** Whether anything wants the duration of a call. Reading the clock twice is a fifth of a quick one. */
+  isTimed = (): boolean => false;
   /** Called when the server begins to stop. */
   readonly stopListeners: (() => void)[] = [];
   journal: Journal | undefined;

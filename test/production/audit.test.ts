@@ -75,6 +75,13 @@ test("has a chained line for each call, refused ones too, with no arguments or r
   expect(fs.readdirSync(dirname(log))).toEqual(["log"]);
 });
 
+test("has a retry that is refused", async () => {
+  const log = newLog();
+  const client = await connect(log).greet("2026-07-28");
+  expect((await client.request("tools/call", { name: "whoami", requestState: "made up" })).error.code).toBe(-32602);
+  expect(recordsOf(log)).toMatchObject([{ tool: "whoami", status: "refused" }]);
+});
+
 test("has each member of a batch, and calls over the rate limit", async () => {
   const log = newLog();
   const { url } = await startHttp(file, { args: ["--audit", log, "--rate-limit", "1"] });

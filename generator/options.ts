@@ -15,6 +15,8 @@ export interface BuildOptions {
   schema: "plain" | "exact";
   parts: Part[];
   target: "node" | "fetch";
+  /** Offer resources and prompts even with none, since a client learns what is offered only as it connects. */
+  offersEveryList?: boolean;
 }
 
 /** What a user may say about a build. Paths count from the working folder. */

@@ -231,6 +231,13 @@ describe("on HTTP and a Unix socket", () => {
     }
   });
 
+  test("a client that is connected sees the first prompt", async () => {
+    const client = await connectOfficial("modern", `${origin}/mcp`);
+    project.write({ "tools.ts": `${MORE_TOOLS}\n/** @prompt */\nexport const first = "Hello";` });
+    await expect.poll(async () => (await client.listPrompts()).prompts).toMatchObject([{ name: "first" }]);
+    await client.close();
+  });
+
   test("WebSocket, the 2024 transport and long bodies pass through", async () => {
     expect(await (await connectWebSocket(origin)).text("say")).toBe("three");
     expect(await (await connectSse(origin)).text("say")).toBe("three");

@@ -12,7 +12,7 @@ export function usesWorkers(model: Model): boolean {
 }
 
 /** The parts of the runtime that this server needs, in the order in which they install themselves. */
-export function runtimeParts(model: Model, { parts, target }: BuildOptions): RuntimeExport[] {
+export function runtimeParts(model: Model, { parts, target, offersEveryList = false }: BuildOptions): RuntimeExport[] {
   const has = (part: Part): boolean => parts.includes(part);
   const hasTasks = model.tools.some(({ task }) => task);
   const converses =
@@ -22,8 +22,8 @@ export function runtimeParts(model: Model, { parts, target }: BuildOptions): Run
     itemsOf(model).some(({ parameters }) => parameters?.some(({ kind }) => kind === "context")) ||
     model.completers.some(({ parameters }) => parameters.includes("context"));
   const candidates: [RuntimeExport, boolean][] = [
-    ["resources", model.resources.length > 0],
-    ["prompts", model.prompts.length > 0],
+    ["resources", offersEveryList || model.resources.length > 0],
+    ["prompts", offersEveryList || model.prompts.length > 0],
     ["completion", hasCompletions(model)],
     ["conversation", converses],
     // Each of these two wraps what is before it, so middleware runs around a worker's call.

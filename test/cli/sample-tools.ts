@@ -49,7 +49,7 @@ export async function later(context: Context): Promise<string> {
  */
 export function fail(how: "tool" | "protocol" | "exit" | "wait" = "tool"): Promise<void> {
   if (how === "wait") return new Promise(() => {});
-  if (how === "exit") process.exit(3);
+  if (how === "exit") return new Promise(() => setTimeout(() => process.exit(3)));
   throw how === "tool" ? new ToolError("It broke.") : new ProtocolError(4000, "Not so.");
 }
 

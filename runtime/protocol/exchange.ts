@@ -6,7 +6,7 @@ import type { ClientState, Recipient, Work } from "./contracts.ts";
 import { downgradeMembers } from "./downgrade.ts";
 import { cancelled, type Fault } from "./faults.ts";
 import { hasCapability, type OpenRequest } from "./peer.ts";
-import type { Revision } from "./revisions.ts";
+import { modernEnding, type Revision } from "./revisions.ts";
 import type { Server } from "./server.ts";
 
 /** One request, until its reply. */
@@ -99,16 +99,15 @@ export class Exchange implements Recipient, OpenRequest {
   }
 
   /** Answers with a result that has these members, and these members in its `_meta`. */
-  result(members: string, meta?: string, resultType = "complete"): void {
-    const { id } = this;
-    let body = members;
+  result(members: string, meta?: string, resultType?: string): void {
+    const { id, server } = this;
+    let ending = meta ? `,"_meta":{${meta}}}}` : "}}";
     if (this.client.revision.isModern) {
-      const info = meta ? `${meta},${this.server.infoMember}` : this.server.infoMember;
-      body += `${members === "" ? "" : ","}"resultType":"${resultType}","_meta":{${info}}`;
-    } else if (meta) {
-      body += `,"_meta":{${meta}}`;
+      ending = meta || resultType ? modernEnding(server.infoMember, meta, resultType) : server.usualEnding;
+      if (members === "") ending = ending.slice(1);
     }
-    this.reply(`{"jsonrpc":"2.0","id":${typeof id === "number" ? id : JSON.stringify(id)},"result":{${body}}}`);
+    const idText = typeof id === "number" ? id : JSON.stringify(id);
+    this.reply(`{"jsonrpc":"2.0","id":${idText},"result":{${members}${ending}`);
   }
 
   fail(fault: Fault | undefined): void {

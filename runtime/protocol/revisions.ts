@@ -50,3 +50,8 @@ export const CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
 export const LOG_LEVEL_KEY = "io.modelcontextprotocol/logLevel";
 export const SERVER_INFO_KEY = "io.modelcontextprotocol/serverInfo";
 export const SUBSCRIPTION_KEY = "io.modelcontextprotocol/subscriptionId";
+
+/** What follows a modern result's own members, to the end of the message. Joined, so that V8 holds it in one piece. */
+export function modernEnding(infoMember: string, meta?: string, resultType = "complete"): string {
+  return [`,"resultType":"${resultType}","_meta":{`, meta && `${meta},`, infoMember, "}}}"].join("");
+}

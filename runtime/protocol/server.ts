@@ -10,7 +10,7 @@ import { busy } from "./faults.ts";
 import type { Job } from "./job.ts";
 import { membersOf } from "./json.ts";
 import { MAX_OPEN_STREAMS, SMALL_MESSAGE } from "./limits.ts";
-import { eraHasMethod, SERVER_INFO_KEY } from "./revisions.ts";
+import { eraHasMethod, modernEnding, SERVER_INFO_KEY } from "./revisions.ts";
 import { createOwner } from "./scopes.ts";
 
 /** Answers a request, now or later. A thrown `Fault` is its answer. */
@@ -29,6 +29,8 @@ export class Server {
   readonly tools: Catalogue;
   /** The `_meta` member that every modern result carries. */
   readonly infoMember: string;
+  /** The `modernEnding` of nearly every result. */
+  readonly usualEnding: string;
   readonly bus = new Bus();
   readonly capabilities: JsonRecord = {};
   readonly modernMethods = new Map<string, Method>();
@@ -76,6 +78,7 @@ export class Server {
     this.owner = createOwner(program.scopes);
     this.tools = new Catalogue(handlers, "tool");
     this.infoMember = membersOf({ [SERVER_INFO_KEY]: { name: program.name, version: program.version } });
+    this.usualEnding = modernEnding(this.infoMember);
   }
 
   handle(name: string, method: Method): void {

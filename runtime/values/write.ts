@@ -19,6 +19,9 @@ const NEEDS_ESCAPES = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 /** Up to this length a loop is quicker than entering the regular expression. */
 const SHORT_TEXT = 16;
 
+/** "", ".01", ".02" and so on. */
+const DECIMALS = Array.from({ length: 100 }, (_, hundredths) => `${hundredths / 100}`.slice(1));
+
 /** Collects its path on the way out, so that a sound value pays nothing for it. */
 class Fault extends BrokenValue {
   keys: Key[] = [];
@@ -75,7 +78,11 @@ function escaped(text: string): string {
 }
 
 export function numberText(value: unknown, key?: Key): string {
-  return Number.isFinite(value) ? `${value as number}` : mismatch(value, "a number", key);
+  if (!Number.isFinite(value)) mismatch(value, "a number", key);
+  // V8 is slow to print a fraction. Most in real data are amounts, whose two decimals can be looked up.
+  const hundredths = Math.round((value as number) * 100);
+  const isAmount = hundredths / 100 === value && hundredths >= 0 && hundredths < 2 ** 30;
+  return isAmount ? `${(hundredths / 100) | 0}${DECIMALS[hundredths % 100]}` : `${value}`;
 }
 
 export function asBoolean(value: unknown, key?: Key): boolean {

@@ -12,6 +12,15 @@ export function broken(key: string, value: unknown): Flat {
   return Object.assign({ text: "", kind: 'a"b' as const, count: 1, on: true, at: new Date(0) }, JSON.parse(JSON.stringify({ [key]: value })));
 }`;
 
+test("numbers are written as JSON.stringify writes them", async () => {
+  const client = connectStdio(await buildSource("/** @tool */ export const mirror = (numbers: number[]) => numbers;"));
+  const amounts = fc.integer({ min: -(2 ** 31), max: 2 ** 31 }).map((hundredths) => hundredths / 100);
+  const anyNumber = fc.double({ noNaN: true, noDefaultInfinity: true });
+  const numbers = [0, 0.1, 0.29, 0.1 + 0.2, 1.005, 1e-7, 10_737_418.23, 10_737_418.24, 1e21];
+  numbers.push(...fc.sample(fc.oneof(amounts, anyNumber), { seed: 7, numRuns: 5000 }));
+  expect(await client.text("mirror", { numbers })).toBe(JSON.stringify({ result: numbers }));
+});
+
 test("an object of scalars is the same JSON as text and as structured content, or names the key that breaks", async () => {
   const client = connectStdio(await buildSource(SOURCE));
   const unit = fc.constantFrom("a", '"', "\\", "\n", "\0", "\x7f", "é", "\u2028", "😀", "\ud800", "${x}", "`");

@@ -33,47 +33,57 @@ function shortened(body: string): string {
     .replaceAll(" || isNaN(data)", "");
 }
 
-export class AjvCompiler {
-  /** The tests of the schema at hand. ajv writes a call in the place of each, which the test's own code replaces. */
-  private tests: Test[] = [];
+// With `allErrors` the checks follow one another instead of nesting; each error then becomes an early return.
+const ajv = new Ajv({
+  allErrors: true,
+  messages: false,
+  meta: false,
+  validateSchema: false,
+  addUsedSchema: false,
+  strict: false,
+  strictNumbers: true,
+  loopRequired: Number.POSITIVE_INFINITY,
+  code: { source: true },
+}).addKeyword({
+  keyword: "passes",
+  post: true,
+  // ajv writes a call in the place of each test, which the test's own code replaces.
+  code: (keyword: KeywordCxt) => {
+    for (const index of keyword.schema as number[]) keyword.fail(_`!tests[${index}](${keyword.data})`);
+  },
+});
 
-  // With `allErrors` the checks follow one another instead of nesting; each error then becomes an early return.
-  private readonly ajv = new Ajv({
-    allErrors: true,
-    messages: false,
-    meta: false,
-    validateSchema: false,
-    addUsedSchema: false,
-    strict: false,
-    strictNumbers: true,
-    loopRequired: Number.POSITIVE_INFINITY,
-    code: { source: true },
-  }).addKeyword({
-    keyword: "passes",
-    post: true,
-    code: (keyword: KeywordCxt) => {
-      for (const test of keyword.schema as Test[])
-        keyword.fail(_`!tests[${this.tests.push(test) - 1}](${keyword.data})`);
-    },
-  });
+/** Code in which each string is its index in `strings`, so that no rewriting can touch users' text. */
+interface Skeleton {
+  code: string;
+  strings: string[];
+}
 
-  /** The body of a function of `data` that returns whether it fits. */
-  bodyOf(schema: Schema): string {
-    this.tests = [];
-    const code = standalone.default(this.ajv, this.ajv.compile(schema));
-    this.ajv.removeSchema(schema);
-    // Users' text is held aside, where the rewriting cannot touch it.
-    const strings = ['"number"'];
-    const skeleton = code.replace(
-      STRING,
-      (text) => `"${strings.includes(text) ? strings.indexOf(text) : strings.push(text) - 1}"`,
-    );
-    const restore = (part: string): string => part.replace(/"(\d+)"/g, (_, index) => strings[index] as string);
-    const body = BODY.exec(skeleton)?.[1]?.replace(ERROR, "return false;").replace(ERROR_COUNTING, "");
-    if (body === undefined || LEFTOVER.test(body)) throw new Error("nbmcp does not recognise the code of this ajv");
-    const restored = shortened(body).replace(/"\d+"|\btests\[(\d+)\]\(([^()]*)\)/g, (part, index, data) =>
-      index === undefined ? restore(part) : `(${this.tests[index]?.(restore(data))})`,
-    );
-    return `${restored}return true;`;
-  }
+/** By the JSON of their schemas. ajv is most of the time of emitting, and a rebuild repeats nearly all of them. */
+const skeletons = new Map<string, Skeleton>();
+
+function compile(schema: object): Skeleton {
+  const source = standalone.default(ajv, ajv.compile(schema));
+  ajv.removeSchema(schema);
+  const strings = ['"number"'];
+  const code = source.replace(
+    STRING,
+    (text) => `"${strings.includes(text) ? strings.indexOf(text) : strings.push(text) - 1}"`,
+  );
+  const body = BODY.exec(code)?.[1]?.replace(ERROR, "return false;").replace(ERROR_COUNTING, "");
+  if (body === undefined || LEFTOVER.test(body)) throw new Error("nbmcp does not recognise the code of this ajv");
+  return { code: shortened(body), strings };
+}
+
+/** The body of a function of `data` that returns whether it fits. */
+export function validatorBody(schema: Schema): string {
+  const tests: Test[] = [];
+  const json = JSON.stringify(schema, (_key, value) => (typeof value === "function" ? tests.push(value) - 1 : value));
+  const skeleton = skeletons.get(json) ?? compile(JSON.parse(json));
+  skeletons.set(json, skeleton);
+  const restore = (part: string): string => part.replace(/"(\d+)"/g, (_, index) => skeleton.strings[index] as string);
+  const restored = skeleton.code.replace(/"\d+"|\btests\[(\d+)\]\(([^()]*)\)/g, (part, index, data) =>
+    index === undefined ? restore(part) : `(${tests[index]?.(restore(data))})`,
+  );
+  return `${restored}return true;`;
 }

@@ -3,7 +3,7 @@
 import type { ObjectShape, Property, Shape } from "../../model.ts";
 import { isText, literalsOf, membersOf, oneOf, present, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { bigintRange, lengthBounds, wireShape } from "../schema/wire.ts";
-import { AjvCompiler, type Schema, type Test } from "./ajv.ts";
+import { type Schema, type Test, validatorBody } from "./ajv.ts";
 import { byKey, byPosition, Emitter, isAmong, isInherited } from "./emitter.ts";
 import { formatTest } from "./formats.ts";
 import type { TypeGraph } from "./graph.ts";
@@ -14,8 +14,6 @@ import { byJsonKind, caseLabels, findTag, switchOnTag } from "./unions.ts";
 const CHANGED_BY_REVIVAL = new Set(["date", "url", "bigint", "bytes", "typedArray", "set", "map", "undefined"]);
 
 export class Validators extends Emitter {
-  private readonly ajv = new AjvCompiler();
-
   /** Whether JSON that fits differs from the value that the type declares. */
   readonly needsRevival = this.graph.reaches(
     (part) =>
@@ -69,7 +67,7 @@ export class Validators extends Emitter {
     if (target.kind === "map") {
       const fits = (data: string): string =>
         `${this.mapKeyTest(target)} && ${this.test(target.value, `${data}[name]`)}`;
-      return this.ajv.bodyOf({
+      return validatorBody({
         type: "object",
         passes: [(data) => `Object.keys(${data}).every((name) => ${fits(data)})`],
       });
@@ -77,7 +75,7 @@ export class Validators extends Emitter {
     const shape = wireShape(target, this.types, "input");
     if (shape.kind === "union") return this.unionBody(shape);
     if (shape.kind === "object") return this.objectBody(shape);
-    return this.ajv.bodyOf(this.schemaOf(shape));
+    return validatorBody(this.schemaOf(shape));
   }
 
   private child(shape: Shape): Schema {
@@ -157,7 +155,7 @@ export class Validators extends Emitter {
     const usual = properties.filter(({ name }) => !isInherited(name));
     const passes = properties.filter(({ name }) => isInherited(name)).map((property) => this.ownTest(property));
     if (indexes.length === 0) passes.push((data) => this.keyCountTest(properties, data));
-    const body = this.ajv.bodyOf({
+    const body = validatorBody({
       type: "object",
       required: usual.filter(({ optional }) => !optional).map(({ name }) => name),
       properties: Object.fromEntries(usual.map(({ name, shape }) => [name, this.child(shape)])),

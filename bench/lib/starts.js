@@ -11,7 +11,7 @@ import { WORKLOADS } from "./workloads.js";
  * @returns {Promise<{ ms: number[], resident: number[] }[]>} From spawn to the result, and the memory then.
  */
 export async function compareStarts(launches, transport, quick) {
-  const rounds = await interleave(launches, 1 + (quick ? 2 : 15), (launch) => {
+  const rounds = await interleave(launches, 1 + (quick ? 2 : 41), (launch) => {
     const start = performance.now();
     return withConnections([launch], transport, async ([{ server, client }]) => {
       const reply = await client.call(WORKLOADS.small);

@@ -21,7 +21,7 @@ const TOOLS = `
   /** @tool */
   export const pid = (): string => String(process.pid);
   /** @tool */
-  export function quit(): Promise<void> { return new Promise(() => setTimeout(() => process.exit(3))); }
+  export function quit(): Promise<void> { return new Promise(() => setImmediate(() => process.exit(3))); }
   /** @tool */
   export async function wait(file: string, context: Context): Promise<string> {
     context.progress(1);

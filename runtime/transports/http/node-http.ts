@@ -9,6 +9,28 @@ const STALLED_READER_MS = 60_000;
 /** How much of an oversized body is searched for the message's id. */
 const BEGINNING_BYTES = 4096;
 
+/**
+ * Short responses wait for the end of the event loop's turn. Each write wakes its reader, which costs more than a quick
+ * call does, and writes that follow one another share that cost.
+ */
+const unsent: [ServerResponse, string][] = [];
+
+function sendAll(): void {
+  for (const [response, body] of unsent.splice(0)) {
+    // `end(body)` would add an empty piece, and take Node's slower way for several.
+    writeNow(response, body);
+    response.end();
+  }
+}
+
+/** Node holds a response's writes until the next tick, which a function that never yields would keep away. */
+function writeNow(response: ServerResponse, text: string): void {
+  if (response.destroyed || response.writableEnded) return;
+  response.cork();
+  response.write(text);
+  response.uncork();
+}
+
 /** A request of node:http. */
 export class NodeHttp implements Http {
   readonly method: string;
@@ -76,7 +98,7 @@ export class NodeHttp implements Http {
       response.end();
     } else if (body.length < BEHIND_BYTES / 16) {
       response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", Buffer.byteLength(body)]);
-      response.end(body);
+      if (unsent.push([response, body]) === 1) setImmediate(sendAll);
     } else {
       // Encoded once, instead of once to count it and once to send it.
       const bytes = Buffer.from(body);
@@ -108,10 +130,7 @@ class NodeResponseStream extends WritableOutlet implements ResponseStream {
   }
 
   override write(text: string): void {
-    // Node holds a response's writes until the next tick, which a function that never yields would keep away.
-    this.response.cork();
-    super.write(text);
-    this.response.uncork();
+    writeNow(this.response, text);
   }
 
   end(): void {

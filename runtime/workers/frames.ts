@@ -1,11 +1,22 @@
 // Messages on a pipe: a length, and then the message as V8 serializes it, which copies text without escaping it.
 
+import type { FromWorker, ToWorker } from "./messages.ts";
+
 const { deserialize, serialize } = process.getBuiltinModule("node:v8");
 
 const HEADER_BYTES = 4;
 
-export function toFrame(message: unknown): Buffer {
-  const body = serialize(message);
+const OPEN_BRACE = 0x7b;
+const SHORT_TEXT = 4096;
+
+/** The two messages of an ordinary call go as JSON instead, since setting up V8's serializer takes longer than they do. */
+function isShortJson(message: ToWorker | FromWorker): boolean {
+  if (message.type === "returned") return message.outcome.members.length < SHORT_TEXT;
+  return message.type === "run" && message.input.length < SHORT_TEXT && !message.claims;
+}
+
+export function toFrame(message: ToWorker | FromWorker): Buffer {
+  const body = isShortJson(message) ? Buffer.from(JSON.stringify(message)) : serialize(message);
   const frame = Buffer.allocUnsafe(HEADER_BYTES + body.length);
   frame.writeUInt32LE(body.length);
   frame.set(body, HEADER_BYTES);
@@ -31,6 +42,6 @@ export function readFrames<Message>(receive: (message: Message) => void): (piece
     }
     pieces = rest.length > 0 ? [rest] : [];
     length = rest.length;
-    for (const body of bodies) receive(deserialize(body));
+    for (const body of bodies) receive(body[0] === OPEN_BRACE ? JSON.parse(body.toString()) : deserialize(body));
   };
 }

@@ -25,7 +25,9 @@ export interface Order {
   uri: string | undefined;
   /** The JSON text of `[arguments, meta]`. */
   input: string;
-  principal: Packed;
+  principal: { id: string; scopes: string[] } | undefined;
+  /** The principal's, and the one part of an order that may not be JSON. */
+  claims: Packed | undefined;
   /** The keys that middleware has set. */
   locals: string[];
   maxResultBytes: number;
@@ -68,6 +70,8 @@ export type FromWorker =
 /** The descriptors, in a child process, of the pipes from the server and to it. */
 export const INBOUND_PIPE = 3;
 export const OUTBOUND_PIPE = 4;
+/** Messages about no running call. A process's main thread is free for these, and reads them with no thread between. */
+export const ORDER_PIPE = 5;
 
 /** What a thread is started with. */
 export interface ThreadData {

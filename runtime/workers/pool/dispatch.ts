@@ -52,10 +52,8 @@ export class Dispatch {
       key: operation.key,
       uri,
       input: this.input,
-      // Only claims can hold what does not cross as it is.
-      principal: principal?.claims
-        ? pack(principal)
-        : { value: principal && { id: principal.id, scopes: [...principal.scopes] } },
+      principal: principal && { id: principal.id, scopes: [...principal.scopes] },
+      claims: principal?.claims && pack(principal.claims),
       locals: Object.keys(locals),
       maxResultBytes,
       wantsChunks: caller.wantsChunks,

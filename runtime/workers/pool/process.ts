@@ -1,6 +1,6 @@
 import type { Duplex } from "node:stream";
 import { readFrames, toFrame } from "../frames.ts";
-import { type FromWorker, INBOUND_PIPE, OUTBOUND_PIPE } from "../messages.ts";
+import { type FromWorker, INBOUND_PIPE, ORDER_PIPE, OUTBOUND_PIPE, type ToWorker } from "../messages.ts";
 import { launch, ROLE_ARGUMENT } from "../role.ts";
 import { type Launch, outOfMemory, print } from "./link.ts";
 
@@ -24,7 +24,7 @@ export const launchProcess: Launch = (settings, listener) => {
   const hasGroup = process.platform !== "win32";
   const child = spawn(process.execPath, [...flags, import.meta.filename, ROLE_ARGUMENT.process, ...launch.args], {
     env: launch.environment,
-    stdio: ["ignore", "pipe", "pipe", "pipe", "pipe"],
+    stdio: ["ignore", "pipe", "pipe", "pipe", "pipe", "pipe"],
     detached: hasGroup,
     windowsHide: true,
   });
@@ -35,6 +35,7 @@ export const launchProcess: Launch = (settings, listener) => {
   }
 
   const toChild = child.stdio[INBOUND_PIPE] as Duplex;
+  const orders = child.stdio.at(ORDER_PIPE) as Duplex;
   const fromChild = child.stdio[OUTBOUND_PIPE] as Duplex;
   // A broken pipe is told by the exit that comes with it.
   for (const emitter of [child, ...child.stdio]) emitter?.on("error", () => {});
@@ -63,8 +64,7 @@ export const launchProcess: Launch = (settings, listener) => {
       if (hasEnded) return;
       hasEnded = true;
       clearTimeout(timer);
-      toChild.destroy();
-      fromChild.destroy();
+      for (const pipe of [toChild, orders, fromChild]) pipe.destroy();
       const hasAborted = signal === "SIGABRT" || signal === "SIGTRAP" || code === ABORT_EXIT_CODE;
       if (isOutOfMemory && hasAborted) listener.ended(outOfMemory(settings));
       else listener.ended(signal ? `was killed by ${signal}` : `exited with code ${code}`);
@@ -73,5 +73,9 @@ export const launchProcess: Launch = (settings, listener) => {
     child.on("close", end);
     if (code !== 0) kill();
   });
-  return { send: (message) => void toChild.write(toFrame(message)), kill };
+  const send = (message: ToWorker): void => {
+    const isOrder = message.type === "start" || message.type === "run" || message.type === "stop";
+    (isOrder ? orders : toChild).write(toFrame(message));
+  };
+  return { send, kill };
 };

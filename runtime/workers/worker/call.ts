@@ -34,7 +34,8 @@ export class WorkerCall implements Call {
     this.operation = operation;
     [this.arguments, this.meta] = JSON.parse(order.input);
     this.uri = order.uri;
-    this.principal = unpack(order.principal) as Principal | undefined;
+    const { principal, claims } = order;
+    this.principal = principal && claims ? { ...principal, claims: unpack(claims) as JsonRecord } : principal;
     this.maxResultBytes = order.maxResultBytes;
     this.caller = caller;
     this.uplink = uplink;

@@ -7,8 +7,9 @@ import { readConfiguration, runStartHooks, runStopHooks } from "../../execute/li
 import type { Operation } from "../../execute/operation.ts";
 import type { Handlers, Program } from "../../execute/program.ts";
 import { report } from "../../host/report.ts";
-import { contractOf, type Ending, type Order, type ToWorker } from "../messages.ts";
-import { pack, unpack } from "../packing.ts";
+import { readFrames } from "../frames.ts";
+import { contractOf, type Ending, ORDER_PIPE, type Order, type ToWorker } from "../messages.ts";
+import { type Packed, pack, unpack } from "../packing.ts";
 import { WorkerCall } from "./call.ts";
 import { RemoteCaller } from "./caller.ts";
 import { guardProtocolStream, printThrough } from "./output.ts";
@@ -24,6 +25,11 @@ export function work(program: Program, isThread: boolean): void {
   process.on("unhandledRejection", (error) => report("unhandled rejection in a worker", error));
   const worker = new Worker(program, uplink, isThread);
   uplink.port.on("message", (message) => worker.receive(message));
+  if (isThread) return;
+  const { Socket } = process.getBuiltinModule("node:net");
+  const readOrders = readFrames<ToWorker>((message) => worker.receive(message));
+  // The watchdog deals with the end of the server.
+  new Socket({ fd: ORDER_PIPE, writable: false }).on("data", readOrders).on("error", () => {});
 }
 
 class Worker {
@@ -37,6 +43,8 @@ class Worker {
   private call: WorkerCall | undefined;
   /** The start, or the latest call. */
   private activity: Promise<void> | undefined;
+  /** In a process, an abort comes by another pipe than its call, and may overtake it. */
+  private strayAbort: { id: number; reason: Packed } | undefined;
 
   constructor(program: Program, uplink: Uplink, isThread: boolean) {
     this.program = program;
@@ -50,8 +58,9 @@ class Worker {
     if (message.type === "start") this.activity = this.start(message.contract, message.usesStdio);
     else if (message.type === "run") this.activity = this.run(message);
     else if (message.type === "stop") queueMicrotask(() => this.stop());
-    else if (message.id !== call?.id) return;
-    else if (message.type === "abort") call.abort(unpack(message.reason));
+    else if (message.id !== call?.id) {
+      if (message.type === "abort") this.strayAbort = message;
+    } else if (message.type === "abort") call.abort(unpack(message.reason));
     else if (message.type === "drained") call.caller.onDrained?.();
     else {
       call.caller.update(message.audience);
@@ -89,6 +98,7 @@ class Worker {
     this.call = call;
     let ending: Ending;
     try {
+      if (this.strayAbort?.id === order.id) throw unpack(this.strayAbort.reason);
       const outcome = await call.operation.execute(call);
       // The server would refuse it too, unless middleware makes it smaller, and should not have to hold it first.
       const isTooLarge = outcome.members.length + (outcome.structured?.length ?? 0) > call.maxResultBytes;

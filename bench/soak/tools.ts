@@ -3,6 +3,8 @@
 import { getHeapCodeStatistics } from "node:v8";
 import { type Context, ToolError } from "nbmcp";
 
+const { gc: collectGarbage } = globalThis as unknown as { gc(): void };
+
 type Action = "echo" | "throw" | "ask" | "wait" | "block" | "exit";
 
 /** @tool */
@@ -41,9 +43,10 @@ async function act(action: Action, token: string, { progress, signal, sample }: 
 export async function memory() {
   // Some objects are freed only by callbacks that run after a collection.
   for (let round = 0; round < 3; round++) {
-    (globalThis as unknown as { gc(): void }).gc();
+    collectGarbage();
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
+  collectGarbage();
   const { heapUsed, rss } = process.memoryUsage();
   return { heapUsed, code: getHeapCodeStatistics().code_and_metadata_size, rss };
 }

@@ -13,7 +13,8 @@ const asWindows = (text: string) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
 
 async function serverOf(files: Record<string, string>) {
   const entry = Object.keys(files).find((name) => name.endsWith("tools.ts")) as string;
-  return buildFile(join(writeProject(files), entry), { name: "notes" });
+  // The minifier picks names by how often each letter occurs in the source, types included.
+  return buildFile(join(writeProject(files), entry), { name: "notes", minify: false });
 }
 
 describe("the same server comes from", () => {

@@ -3,12 +3,11 @@ import { StartError } from "../execute/lifecycle.ts";
 import { refusal } from "../protocol/faults.ts";
 import type { Host } from "./host.ts";
 import { LineConnection } from "./line-connection.ts";
-import { listen } from "./listen.ts";
 import { WritableOutlet } from "./outlet.ts";
+import { listenPrivately } from "./private-socket.ts";
 
 /** The shortest limit among systems. They cut a longer path short without a word. */
 const MAX_PATH_BYTES = 103;
-const OWNER_ONLY_MASK = 0o177;
 const PROBE_MS = 250;
 
 export function unix(host: Host): void {
@@ -25,12 +24,7 @@ export function unix(host: Host): void {
       open.add(lines);
       socket.on("close", () => open.delete(lines));
     });
-    await removeIfStale(path);
-    // The socket is made with its mode, so that there is no moment at which others can connect.
-    const mask = process.umask(OWNER_ONLY_MASK);
-    const listening = listen(listener, { path, exclusive: true }, path);
-    process.umask(mask);
-    await listening;
+    await listenPrivately(listener, path);
     host.closers.push(() => listener.close());
     host.notice(`listening on ${path}`);
   });
@@ -76,19 +70,4 @@ function serveSocket({ server, settings }: Host, socket: Socket): LineConnection
     connection.close();
   });
   return lines;
-}
-
-async function removeIfStale(path: string): Promise<void> {
-  const fs = process.getBuiltinModule("node:fs");
-  const found = fs.lstatSync(path, { throwIfNoEntry: false });
-  if (found === undefined) return;
-  if (!found.isSocket()) throw new StartError(`cannot listen on ${path}: a file that is not a socket is there`);
-  const isStale = await new Promise<boolean>((resolve) => {
-    const socket = process.getBuiltinModule("node:net").connect(path, () => {
-      socket.destroy();
-      resolve(false);
-    });
-    socket.on("error", (error: NodeJS.ErrnoException) => resolve(error.code === "ECONNREFUSED"));
-  });
-  if (isStale) fs.unlinkSync(path);
 }

@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { lstatSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { onLines } from "../../../runtime/test/lines.ts";
-import { listen } from "../../../runtime/transports/listen.ts";
+import { listenPrivately } from "../../../runtime/transports/private-socket.ts";
 import { type Connect, Relay } from "./relay.ts";
 import type { Versions } from "./versions.ts";
 
@@ -24,20 +24,6 @@ export async function serveUnix(path: string, versions: Versions): Promise<void>
     };
     socket.on("end", finish).on("error", finish);
   });
-  if (await isAbandoned(path)) rmSync(path);
-  // Whoever connects holds every scope, so the socket is private from its first moment.
-  const mask = process.umask(0o177);
-  const listening = listen(server, { path, exclusive: true }, path);
-  process.umask(mask);
-  await listening;
+  await listenPrivately(server, path);
   process.on("exit", () => rmSync(path, { force: true }));
-}
-
-async function isAbandoned(path: string): Promise<boolean> {
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isSocket()) return false;
-  const probe = connect(path);
-  return once(probe, "connect").then(
-    () => !probe.destroy(),
-    (error) => error.code === "ECONNREFUSED",
-  );
 }

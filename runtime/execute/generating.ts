@@ -1,4 +1,5 @@
 import type { Outcome, Serialize } from "../values/contract.ts";
+import { presentJson } from "../values/write.ts";
 import { callFrame } from "./call-frame.ts";
 import { ResultTooLarge } from "./errors.ts";
 import type { Execute } from "./operation.ts";
@@ -47,8 +48,7 @@ export function generating(invoke: Invoke, serialize: Serialize, collect: (chunk
 }
 
 export function collectJson(chunks: string[]): Outcome {
-  const structured = `{"result":[${chunks.join(",")}]}`;
-  return { members: `"content":[{"type":"text","text":${JSON.stringify(structured)}}]`, structured };
+  return presentJson(`{"result":[${chunks.join(",")}]}`);
 }
 
 function untilAborted(pending: Promise<void>, signal: AbortSignal): Promise<void> {

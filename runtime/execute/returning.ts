@@ -17,8 +17,3 @@ export function returning(invoke: Invoke, present: (value: unknown, call: Call) 
       : present(value, call);
   });
 }
-
-/** Reads an argument whose name every object also inherits, such as `constructor`. */
-export function ownArgument(input: JsonRecord, name: string): unknown {
-  return Object.hasOwn(input, name) ? input[name] : undefined;
-}

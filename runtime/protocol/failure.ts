@@ -3,6 +3,7 @@
 import { ProtocolError, ToolError } from "../api/errors.ts";
 import { Interrupted, MissingCapability, messageOf, ResourceNotFound, ResultTooLarge } from "../execute/errors.ts";
 import { BrokenValue, type Outcome, Refusal } from "../values/contract.ts";
+import { textBlock } from "../values/write.ts";
 import { Fault, INTERNAL_ERROR, INVALID_PARAMS, MISSING_CAPABILITY } from "./faults.ts";
 import type { Job } from "./job.ts";
 import { clip, quote, randomToken } from "./json.ts";
@@ -32,7 +33,7 @@ export function describeFailure(job: Job, error: unknown): Outcome | Fault {
   }
   const text = fitted(job, explain(job, error)) + chunkNote(job);
   if (operation.kind !== "tool") return new Fault(error instanceof Refusal ? INVALID_PARAMS : INTERNAL_ERROR, text);
-  return { members: `"content":[{"type":"text","text":${JSON.stringify(text)}}]`, isError: true };
+  return { members: textBlock(text), isError: true };
 }
 
 function explain({ operation, server, recipient, hasBegun }: Job, error: unknown): string {

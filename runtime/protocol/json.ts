@@ -1,8 +1,4 @@
-import type { JsonRecord } from "../execute/call.ts";
-
-export function isRecord(value: unknown): value is JsonRecord {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+export { isObject as isRecord } from "../values/path.ts";
 
 /** A request id or a progress token. */
 export function isIdentifier(value: unknown): value is string | number {

@@ -126,7 +126,7 @@ export function serialize(write: Writer, value: unknown, root?: string): string 
   }
 }
 
-const textBlock = (text: string): string => `"content":[{"type":"text","text":${JSON.stringify(text)}}]`;
+export const textBlock = (text: string): string => `"content":[{"type":"text","text":${JSON.stringify(text)}}]`;
 
 export function presentText(value: unknown): Outcome {
   if (typeof value !== "string") mismatch(value, "a string");

@@ -10,7 +10,7 @@ const RUNTIME_EXPORTS = {
   "execute/generating.ts": ["generating", "collectJson"],
   "execute/prompt.ts": ["presentPrompt", "fillTemplate"],
   "execute/resource.ts": ["orNotFound", "textResource", "bytesResource", "jsonResource", "dynamicResource"],
-  "execute/returning.ts": ["returning", "ownArgument"],
+  "execute/returning.ts": ["returning"],
   "fetch/handler.ts": ["createFetchHandler"],
   "host/http.ts": ["http"],
   "host/serve.ts": ["serve"],
@@ -26,6 +26,7 @@ const RUNTIME_EXPORTS = {
   "transports/stdio.ts": ["stdio"],
   "transports/unix.ts": ["unix"],
   "transports/websocket.ts": ["websocket"],
+  "values/path.ts": ["own"],
   "workers/part.ts": ["workers"],
   "workers/start.ts": ["serveOrWork"],
 } as const;

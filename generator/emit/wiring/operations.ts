@@ -84,9 +84,7 @@ export class Operations {
       return parameter.hasDefault ? "Object.keys(input).length > 0 ? input : undefined" : "input";
     }
     const name = literal(parameter.name);
-    return parameter.name in Object.prototype
-      ? `${this.imports.runtime("ownArgument")}(input, ${name})`
-      : `input[${name}]`;
+    return parameter.name in Object.prototype ? `${this.imports.runtime("own")}(input, ${name})` : `input[${name}]`;
   }
 
   private runTool({ name, result }: Tool, invoke: string): string {

@@ -1,5 +1,6 @@
 import type { Call } from "../../execute/call.ts";
 import { LOG_LEVELS } from "../../execute/log-levels.ts";
+import { CAPABILITIES } from "../../protocol/questions/answers.ts";
 import type { Answer, Asked, Audience, CallMessage, ToWorker } from "../messages.ts";
 import { pack } from "../packing.ts";
 
@@ -7,7 +8,6 @@ const { EventEmitter } = process.getBuiltinModule("node:events");
 
 /** A call that has waited this long for its client no longer counts toward the size of the pool. */
 const LONG_WAIT_MS = 100;
-const CAPABILITIES = ["elicitation", "sampling", "roots"] as const;
 
 /** The worker that has taken a call. */
 export interface Runner {

@@ -9,10 +9,11 @@ import { Compilers } from "./wiring/wiring.ts";
 export function emit(model: Model, options: BuildOptions): Record<string, string> {
   const compilers = new Compilers(model);
   const listed = listing(model, options);
-  // Each module adds to those after it, so the order matters.
+  // Each module changes those after it, so the order matters.
+  const entry = entryModule(compilers, listed, options);
   return {
-    "entry.js": entryModule(compilers, listed, options),
-    "handlers.js": handlersModule(compilers, listed),
+    "entry.js": entry,
+    "handlers.js": handlersModule(compilers, listed, entry),
     "bfast.js": compilers.bfast.toModule(),
     "values.js": compilers.values.toModule(),
   };

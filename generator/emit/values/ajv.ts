@@ -2,6 +2,7 @@
 
 import { _, Ajv, type KeywordCxt } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
+import type { GeneratedModule } from "./module.ts";
 
 /** Gives an expression that is true if the value of `data` fits. It is false for `undefined`. */
 export type Test = (data: string) => string;
@@ -20,9 +21,11 @@ const BODY = /let vErrors = null;let errors = 0;(.*)validate\d+\.errors = vError
 const LEFTOVER = /(?<![.\w$])(errors|vErrors|(schema|func|pattern)\d+)\b/;
 const REQUIRED = /if\(([^(){}]+) === undefined\)\{return false;\}/g;
 const IF_PRESENT = /if\(([^(){}]+) !== undefined\)/g;
+const IS_OBJECT = /data && typeof data == "\d+" && !Array\.isArray\(data\)/;
+const TYPE_OR_FAIL = /^if\(([^{}]+)\)\{(.*)\}else \{return false;\}/s;
 const INTEGER = '(((typeof data == "0") && (!(data % 1) && !isNaN(data))) && (isFinite(data)))';
 
-/** Drops what is checked twice. Start-up time grows with the size of the code, even of code that has not run. */
+/** Drops what is checked twice, and flattens the rest. Start-up time grows with the size of the code, even of code that has not run. */
 function shortened(body: string): string {
   const required = new Set([...body.matchAll(REQUIRED)].map(([, member]) => member));
   return body
@@ -30,7 +33,9 @@ function shortened(body: string): string {
     .replace(IF_PRESENT, (guard, member) => (required.has(member) ? "" : guard))
     .replace(INTEGER, "Number.isInteger(data)")
     .replace('return false;}if((typeof data == "0") && (isFinite(data)))', "return false;}")
-    .replaceAll(" || isNaN(data)", "");
+    .replaceAll(" || isNaN(data)", "")
+    .replace(IS_OBJECT, "isObject(data)")
+    .replace(TYPE_OR_FAIL, "if(!($1)){return false;}$2");
 }
 
 // With `allErrors` the checks follow one another instead of nesting; each error then becomes an early return.
@@ -76,7 +81,8 @@ function compile(schema: object): Skeleton {
 }
 
 /** The body of a function of `data` that returns whether it fits. */
-export function validatorBody(schema: Schema): string {
+export function validatorBody(schema: Schema, module: GeneratedModule): string {
+  if (schema.type === "object") module.runtime("isObject");
   const tests: Test[] = [];
   const json = JSON.stringify(schema, (_key, value) => (typeof value === "function" ? tests.push(value) - 1 : value));
   const skeleton = skeletons.get(json) ?? compile(JSON.parse(json));

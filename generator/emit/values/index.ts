@@ -1,7 +1,7 @@
 import type { Shape, ToolResult, Types } from "../../model.ts";
 import { membersOf, resolve } from "../schema/shapes.ts";
 import { TypeGraph } from "./graph.ts";
-import { GeneratedModule, literal } from "./module.ts";
+import { type Extract, GeneratedModule, literal } from "./module.ts";
 import { Outlines } from "./outlines.ts";
 import { Predicates } from "./predicates.ts";
 import { Revivers } from "./revivers.ts";
@@ -10,6 +10,8 @@ import { Validators } from "./validators.ts";
 import { Writers } from "./writers.ts";
 
 export { describeType } from "../schema/describe.ts";
+
+export const VALUES_MODULE = "nbmcp:generated/values.js";
 
 export type AcceptMode = "arguments" | "destructiveArguments" | "value";
 
@@ -108,6 +110,11 @@ export class ValueCompiler {
   /** A function that copies a value that fits, with only its declared keys. Sets become arrays, and maps objects. */
   projector(shape: Shape): string {
     return this.entry("project", this.module.call("project", this.outlines.outline(shape), "value"));
+  }
+
+  /** Takes out of the module the functions that only one of `scopes` needs, and `elsewhere` does not. */
+  extract(scopes: string[], elsewhere: string): Extract {
+    return this.module.extract(scopes, elsewhere, VALUES_MODULE);
   }
 
   toModule(): string {

@@ -67,15 +67,13 @@ export class Validators extends Emitter {
     if (target.kind === "map") {
       const fits = (data: string): string =>
         `${this.mapKeyTest(target)} && ${this.test(target.value, `${data}[name]`)}`;
-      return validatorBody({
-        type: "object",
-        passes: [(data) => `Object.keys(${data}).every((name) => ${fits(data)})`],
-      });
+      const each: Test = (data) => `Object.keys(${data}).every((name) => ${fits(data)})`;
+      return validatorBody({ type: "object", passes: [each] }, this.module);
     }
     const shape = wireShape(target, this.types, "input");
     if (shape.kind === "union") return this.unionBody(shape);
     if (shape.kind === "object") return this.objectBody(shape);
-    return validatorBody(this.schemaOf(shape));
+    return validatorBody(this.schemaOf(shape), this.module);
   }
 
   private child(shape: Shape): Schema {
@@ -155,12 +153,13 @@ export class Validators extends Emitter {
     const usual = properties.filter(({ name }) => !isInherited(name));
     const passes = properties.filter(({ name }) => isInherited(name)).map((property) => this.ownTest(property));
     if (indexes.length === 0) passes.push((data) => this.keyCountTest(properties, data));
-    const body = validatorBody({
+    const schema = {
       type: "object",
       required: usual.filter(({ optional }) => !optional).map(({ name }) => name),
       properties: Object.fromEntries(usual.map(({ name, shape }) => [name, this.child(shape)])),
       passes,
-    });
+    };
+    const body = validatorBody(schema, this.module);
     if (indexes.length === 0) return body;
     const fits = byKey(indexes, (value) => this.test(value, "data[name]"), "false");
     const allowed = `${isAmong(properties.map(({ name }) => name))} || (${fits})`;

@@ -50,6 +50,6 @@ function variablesCode(compilers: Compilers, imports: Imports, { configuration }
       expected: describeType(shape, types),
       description: notesOf(shape, types).description,
     };
-    return objectCode(data, compilers.reader(imports, shape, "value"));
+    return objectCode(data, compilers.importedReader(imports, shape));
   });
 }

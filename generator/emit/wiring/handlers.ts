@@ -7,28 +7,35 @@ import { Imports } from "./imports.ts";
 import { Operations } from "./operations.ts";
 import { type Compilers, objectCode, render } from "./wiring.ts";
 
-/** The module that imports the user's code: the runtime's `Handlers`. */
-export function handlersModule(compilers: Compilers, listed: Listing): string {
+/** The module that imports the user's code: the runtime's `Handlers`. `entry` is the text of the entry module. */
+export function handlersModule(compilers: Compilers, listed: Listing, entry: string): string {
   const { model } = compilers;
   const imports = new Imports();
-  const operations = new Operations(compilers, imports);
+  const code = new Operations(compilers, imports);
   const hooks = (exports: Export[]): string => exports.map(({ exportName }) => imports.user(exportName)).join(", ");
+  const forms = model.forms.map((form) =>
+    objectCode({ schema: formSchema(form) }, compilers.importedReader(imports, form)),
+  );
+  const operations = {
+    tool: model.tools.map((tool, index) => ({
+      key: literal(tool.name),
+      spec: code.tool(tool, listed.tools[index]?.inputSchema),
+    })),
+    resource: model.resources.map((resource) => ({ key: literal(resource.name), spec: code.resource(resource) })),
+    prompt: model.prompts.map((prompt) => ({ key: literal(prompt.name), spec: code.prompt(prompt) })),
+    completion: completions(model, imports),
+  };
+
+  // At the start V8 sets up each function of the top level, and only skims those inside them.
+  const all = Object.values(operations).flat();
+  const specs = all.map(({ spec }) => spec);
+  const extract = compilers.values.extract(specs, [entry, compilers.bfast.toModule(), ...forms].join("\n"));
+  for (const [index, operation] of all.entries()) Object.assign(operation, { own: extract.declarations[index] });
+  for (const [from, names] of extract.imports) for (const name of names) imports.add(from, name);
+
   const pieces = {
-    forms: model.forms.map((form) =>
-      objectCode({ schema: formSchema(form) }, compilers.reader(imports, form, "value")),
-    ),
-    operations: {
-      tool: model.tools.map((tool, index) => ({
-        key: literal(tool.name),
-        spec: operations.tool(tool, listed.tools[index]?.inputSchema),
-      })),
-      resource: model.resources.map((resource) => ({
-        key: literal(resource.name),
-        spec: operations.resource(resource),
-      })),
-      prompt: model.prompts.map((prompt) => ({ key: literal(prompt.name), spec: operations.prompt(prompt) })),
-      completion: completions(model, imports),
-    },
+    forms,
+    operations,
     onStart: hooks(model.onStart),
     onStop: hooks(model.onStop),
     middleware: hooks(model.middleware),

@@ -33,30 +33,28 @@ const RUNTIME_EXPORTS = {
 
 export type RuntimeExport = (typeof RUNTIME_EXPORTS)[keyof typeof RUNTIME_EXPORTS][number];
 
-/** The imports of one generated module. Each method returns the expression for what it imports. */
+/** The imports of one generated module. Each method that imports one thing returns its local name. */
 export class Imports {
-  private readonly statements = new Set<string>();
+  private readonly modules = new Map<string, Set<string>>();
 
   runtime(name: RuntimeExport): string {
     const [file] = Object.entries<readonly string[]>(RUNTIME_EXPORTS).find(([, names]) => names.includes(name)) ?? [];
-    this.statements.add(`import { ${name} } from "nbmcp:runtime/${file}";`);
-    return name;
-  }
-
-  /** An export of values.js or bfast.js. */
-  compiled(module: "values" | "bfast", name: string): string {
-    this.statements.add(`import * as ${module} from "nbmcp:generated/${module}.js";`);
-    return `${module}.${name}`;
+    return this.add(`nbmcp:runtime/${file}`, name);
   }
 
   user(exportName: string): string {
     // The prefix keeps the author's name readable, and apart from ours and from reserved words.
     const local = `user_${exportName.replace(/\W/g, (character) => `$${character.charCodeAt(0)}$`)}`;
-    this.statements.add(`import { ${literal(exportName)} as ${local} } from "nbmcp:user";`);
+    this.add("nbmcp:user", `${literal(exportName)} as ${local}`);
     return local;
   }
 
+  add(from: string, name: string): string {
+    this.modules.set(from, (this.modules.get(from) ?? new Set<string>()).add(name));
+    return name;
+  }
+
   list(): string[] {
-    return [...this.statements];
+    return [...this.modules].map(([from, names]) => `import { ${[...names].join(", ")} } from "${from}";`);
   }
 }

@@ -59,7 +59,7 @@ export class Operations {
     code: Record<string, string | undefined> = {},
   ): string {
     const { concurrency, timeoutMs, scopes, requires } = item;
-    const { accept, revive } = this.compilers.reader(this.imports, item.input, mode);
+    const { accept, revive } = this.compilers.reader(item.input, mode);
     const settings = {
       concurrency: concurrency === "io" ? undefined : concurrency,
       timeoutMs,
@@ -92,7 +92,7 @@ export class Operations {
     const { values } = this.compilers;
     switch (result.kind) {
       case "stream": {
-        const serialize = imports.compiled("values", values.serializer(result.chunk));
+        const serialize = values.serializer(result.chunk);
         return `${imports.runtime("generating")}(${invoke}, ${serialize}, ${imports.runtime("collectJson")})`;
       }
       case "bfastStream": {
@@ -108,7 +108,7 @@ export class Operations {
         );
       }
       default:
-        return this.returning(invoke, imports.compiled("values", values.presenter(result)));
+        return this.returning(invoke, values.presenter(result));
     }
   }
 
@@ -119,7 +119,7 @@ export class Operations {
       case "bfast":
         return `(value, uri) => ${imports.runtime("presentBfastResource")}(uri, value, ${this.encoder(result.shape, result.compress)})`;
       case "json":
-        return `${imports.runtime("jsonResource")}(${imports.compiled("values", this.compilers.values.serializer(result.shape))}, ${type})`;
+        return `${imports.runtime("jsonResource")}(${this.compilers.values.serializer(result.shape)}, ${type})`;
       default:
         return `${imports.runtime(`${result.kind}Resource`)}(${type})`;
     }
@@ -130,7 +130,7 @@ export class Operations {
   }
 
   private encoder(shape: Shape, compress: boolean): string {
-    return this.imports.compiled("bfast", this.compilers.bfast.encoder(shape, compress));
+    return this.imports.add("nbmcp:generated/bfast.js", this.compilers.bfast.encoder(shape, compress));
   }
 }
 

@@ -3,9 +3,11 @@ import { createRequire } from "node:module";
 import Handlebars from "handlebars";
 import type { Model, Shape } from "../../model.ts";
 import { BfastCompiler } from "../bfast/index.ts";
-import { type AcceptMode, ValueCompiler } from "../values/index.ts";
+import { type AcceptMode, VALUES_MODULE, ValueCompiler } from "../values/index.ts";
 import { literal } from "../values/module.ts";
 import type { Imports } from "./imports.ts";
+
+type Reader = { accept: string; revive: string | undefined };
 
 /** What the generated modules of one build share. */
 export class Compilers {
@@ -19,13 +21,15 @@ export class Compilers {
     this.bfast = new BfastCompiler(model.types, this.values);
   }
 
-  /** The code of the `accept` and `revive` members for a shape. */
-  reader(imports: Imports, shape: Shape, mode: AcceptMode): { accept: string; revive: string | undefined } {
-    const reviver = this.values.reviver(shape);
-    return {
-      accept: imports.compiled("values", this.values.accepter(shape, mode)),
-      revive: reviver && imports.compiled("values", reviver),
-    };
+  /** The names of the `accept` and `revive` members for a shape. */
+  reader(shape: Shape, mode: AcceptMode): Reader {
+    return { accept: this.values.accepter(shape, mode), revive: this.values.reviver(shape) };
+  }
+
+  /** The same, for code that is not an operation's, and so imports both. */
+  importedReader(imports: Imports, shape: Shape): Reader {
+    const { accept, revive } = this.reader(shape, "value");
+    return { accept: imports.add(VALUES_MODULE, accept), revive: revive && imports.add(VALUES_MODULE, revive) };
   }
 }
 

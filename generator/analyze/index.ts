@@ -3,7 +3,7 @@ import { readFileSync, realpathSync } from "node:fs";
 import { normalize, relative, resolve } from "node:path";
 import { ts } from "ts-morph";
 import { missingEntry, notSource, notUtf8, syntaxError } from "../diagnostics/catalogue/project.ts";
-import { BuildError, type Problem } from "../diagnostics/diagnostic.ts";
+import { BuildError, type Diagnostic, type Problem } from "../diagnostics/diagnostic.ts";
 import type { Model } from "../model.ts";
 import { messageOf, placeOfDiagnostic } from "./project/places.ts";
 import { ProgramLoader } from "./project/program.ts";
@@ -25,6 +25,8 @@ export interface Analysis {
   files: string[];
   /** The configuration that governs the entry. */
   tsconfig?: string;
+  /** What is allowed, and likely not meant. */
+  warnings: Diagnostic[];
 }
 
 /** Reads a tools module into a model, without running it. Keep one to make later readings of the same entry fast. */
@@ -59,6 +61,7 @@ export class Analyzer {
     return {
       ...readModel(project),
       files: this.files,
+      warnings: project.warnings,
       ...(configuration.path && { tsconfig: normalize(configuration.path) }),
     };
   }

@@ -17,7 +17,7 @@ export interface Report {
 
 /** Throws `BuildError` for a module that does not compile, or a lock that cannot be read. */
 export function check(options: BuildOptions, lockFile: string | undefined): Report {
-  const { model } = new Analyzer(options).analyze();
+  const { model, warnings } = new Analyzer(options).analyze();
   // Some faults show only when the code is generated.
   emit(model, options);
   const changes = lockFile ? findChanges(readLock(lockFile), contractOf(model, options)) : [];
@@ -27,7 +27,7 @@ export function check(options: BuildOptions, lockFile: string | undefined): Repo
       return { ...breakingChange(change.path, change.message), severity: "error", place: itemOf(change, model)?.place };
     });
   return {
-    diagnostics: [...hostWarnings(model, options), ...errors],
+    diagnostics: [...warnings, ...hostWarnings(model, options), ...errors],
     changes: changes.map(({ item: _, ...change }) => change),
   };
 }

@@ -8,7 +8,7 @@ type Fields = Record<string, Kind>;
 const COMMON: Fields = { type: "text", annotations: "object", _meta: "object" };
 const MEDIA = { required: { data: "binary", mimeType: "text" }, optional: {} } as const;
 
-const BLOCKS: Record<string, { required: Fields; optional: Fields }> = {
+export const BLOCKS: Record<string, { required: Fields; optional: Fields }> = {
   text: { required: { text: "text" }, optional: {} },
   image: MEDIA,
   audio: MEDIA,

@@ -1,4 +1,5 @@
 import type { ts } from "ts-morph";
+import { resultSentAsData } from "../../diagnostics/catalogue/check.ts";
 import { wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
 import { generatorReturnsValue, mixedToolResult } from "../../diagnostics/catalogue/types.ts";
 import type { Shape, ToolResult } from "../../model.ts";
@@ -10,6 +11,7 @@ import type { TypeTable } from "../types/table.ts";
 import { follow, writtenArgument, writtenAs } from "../types/written.ts";
 import { matchContent } from "./content.ts";
 import type { Declared } from "./exports.ts";
+import { looksLikeToolResult } from "./result-lookalike.ts";
 import { readChoice } from "./settings.ts";
 import { isPartOf, type Signature } from "./signature.ts";
 
@@ -62,6 +64,9 @@ export function readToolResult(reader: TypeReader, declared: Declared, signature
   if (table.alternatives(shape).every(isText)) return { kind: "text" };
   const content = matchContent(table, shape);
   if (content) return content === "certain" ? { kind: "content" } : { kind: "content", otherwise: shape };
+  if (members.some((member) => looksLikeToolResult(project, member))) {
+    project.warn(resultSentAsData(declared.name), site.at);
+  }
   return { kind: isObject(table, shape) ? "object" : "wrapped", shape };
 }
 

@@ -12,6 +12,7 @@ export class Project {
   readonly entry: ts.SourceFile;
   /** The files that are not part of a library, in the order of their imports. */
   readonly userFiles: ReadonlySet<ts.SourceFile>;
+  readonly warnings: Diagnostic[] = [];
   readonly #diagnostics = new Map<string, Diagnostic & { place: Place }>();
 
   constructor(program: ts.Program, entry: ts.SourceFile) {
@@ -78,6 +79,10 @@ export class Project {
     const place = "line" in at ? at : placeOf(at);
     const key = [problem.code, place.file, place.line, place.column, distinction].join(":");
     if (!this.#diagnostics.has(key)) this.#diagnostics.set(key, { ...problem, severity: "error", place });
+  }
+
+  warn(problem: Problem, at: Location): void {
+    this.warnings.push({ ...problem, severity: "warning", place: placeOf(at) });
   }
 
   throwIfFaulty(): void {

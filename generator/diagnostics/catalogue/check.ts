@@ -1,4 +1,4 @@
-// What `nbmcp check` finds: limits of hosts (NB60x), and faults against the lock file (NB61x).
+// What `nbmcp check` finds: limits of hosts and likely slips (NB60x), and faults against the lock file (NB61x).
 
 import type { Problem } from "../diagnostic.ts";
 
@@ -42,6 +42,12 @@ export const undescribedArguments = (tool: string, names: string[]): Problem => 
   code: "NB607",
   message: `"${tool}" does not describe ${names.map((name) => `"${name}"`).join(", ")}`,
   fix: "add a @param line, or JSDoc on the property",
+});
+
+export const resultSentAsData = (tool: string): Problem => ({
+  code: "NB608",
+  message: `"${tool}" returns { content: […] } without the type ToolResult, so it is sent as JSON data: its blocks are not content, and its isError marks no error`,
+  fix: 'annotate the return type as ToolResult (or Promise<ToolResult>) from "nbmcp", or return the content blocks themselves',
 });
 
 export const breakingChange = (path: string, change: string): Problem => ({

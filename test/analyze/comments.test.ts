@@ -155,6 +155,12 @@ test("defaults and examples are kept where they are values", () => {
   expect(since).toEqual({ kind: "date" });
 });
 
+test("a sum of bigint constants is not joined as text into a default", () => {
+  const { argumentsOf } = readSource(`const BASE = 10n, EXTRA = 5n;
+    /** @tool */ export function pay(fee = BASE, most = BASE + EXTRA) {}`);
+  expect(argumentsOf("pay")).toEqual({ fee: { kind: "bigint", default: "10" }, most: { kind: "bigint" } });
+});
+
 test("a flattened parameter takes notes from its type, its pattern and @param", () => {
   expect(read.tool("flat").input.properties).toEqual([
     { name: "a", optional: false, shape: { kind: "string", description: "From the tag." } },

@@ -31,7 +31,7 @@ export function constantValue(project: Project, node: ts.Expression, depth = 0):
       ? node.head.text + pieces.join("")
       : undefined;
   }
-  if (ts.isBinaryExpression(node)) return operationValue(node, valueOfPart);
+  if (ts.isBinaryExpression(node)) return operationValue(project, node, valueOfPart);
   if (ts.isCallExpression(node)) return textMethodValue(node, valueOfPart);
   const declaration = ts.isIdentifier(node) ? project.symbolAt(node)?.valueDeclaration : undefined;
   if (declaration && isConstant(declaration)) return valueOfPart(declaration.initializer);
@@ -64,7 +64,7 @@ function literalValue({ checker }: Project, type: ts.Type): Json | undefined {
 
 type Evaluate = (node: ts.Expression) => Json | undefined;
 
-function operationValue(node: ts.BinaryExpression, evaluate: Evaluate): Json | undefined {
+function operationValue({ checker }: Project, node: ts.BinaryExpression, evaluate: Evaluate): Json | undefined {
   // A long text is often many pieces joined by `+`, which nest to the left.
   const operands: ts.Expression[] = [];
   let left: ts.Expression = node;
@@ -76,7 +76,8 @@ function operationValue(node: ts.BinaryExpression, evaluate: Evaluate): Json | u
     if (kind === ts.SyntaxKind.PlusToken) return finite(values.reduce((a, b) => a + b));
     if (kind === ts.SyntaxKind.AsteriskToken) return finite(values.reduce((a, b) => a * b));
   }
-  const hasBigint = [left, ...operands].some(ts.isBigIntLiteral);
+  // A bigint's value is text here, but two of them add up.
+  const hasBigint = [left, ...operands].some((each) => checker.getTypeAtLocation(each).flags & ts.TypeFlags.BigIntLike);
   const isText = kind === ts.SyntaxKind.PlusToken && !hasBigint && values.every((value) => typeof value === "string");
   return isText ? values.join("") : undefined;
 }

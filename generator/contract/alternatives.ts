@@ -1,5 +1,6 @@
 // A JSON Schema as a flat list of the kinds of value that it allows, however the schema spells them.
 
+import { unescape as percentDecoded } from "node:querystring";
 import type { Json, JsonObject } from "../model.ts";
 
 export type Schema = JsonObject | boolean;
@@ -23,6 +24,18 @@ export class Alternatives {
       this.#known.set(schema, found);
     }
     return found;
+  }
+
+  /** What the references in one keyword lead to, and theirs in turn. One that is no pointer may mean any definition. */
+  reachedFrom(schema: JsonObject, keyword: string): Json[] {
+    const reached = new Set<Json>([{ [keyword]: schema[keyword] ?? null }]);
+    for (const json of reached) {
+      for (const reference of valuesUnder(json, /^\$(ref|dynamicRef)$/)) {
+        const target = typeof reference === "string" ? this.#pointedAt(reference) : undefined;
+        for (const each of target === undefined ? valuesUnder(this.#root, DEFINITIONS) : [target]) reached.add(each);
+      }
+    }
+    return [...reached].slice(1);
   }
 
   #split(schema: JsonObject): JsonObject[] {
@@ -50,11 +63,18 @@ export class Alternatives {
   }
 
   #pointedAt(reference: string): Json | undefined {
-    const [start, ...steps] = reference.split("/");
+    const [start, ...steps] = percentDecoded(reference).split("/");
     let at: Json | undefined = start === "#" ? this.#root : undefined;
     for (const step of steps) at = (at as JsonObject | undefined)?.[step.replaceAll("~1", "/").replaceAll("~0", "~")];
     return at;
   }
+}
+
+const DEFINITIONS = /^(\$defs|definitions)$/;
+
+function valuesUnder(json: Json, keys: RegExp): Json[] {
+  if (!(json instanceof Object)) return [];
+  return Object.entries(json).flatMap(([key, value]) => (keys.test(key) ? [value] : valuesUnder(value, keys)));
 }
 
 const NOTES =

@@ -112,6 +112,7 @@ function inWords(misfit: Misfit, direction: Direction, breaking: boolean, innerI
   const tense = breaking ? 0 : 1;
   if (misfit.kind === "value") return `${WORDS[direction].value[tense]} ${misfit.value}`;
   if (misfit.kind === "required") return WORDS[direction].required[tense] as string;
+  if (misfit.kind === "reference") return `has changed in what its ${misfit.keyword} refers to`;
   if (misfit.kind !== "limit") return breaking ? "was removed" : "was added";
   const [inner, outer] = [misfit.inner, misfit.outer].map((limit) => JSON.stringify(limit) ?? "none");
   return `had ${misfit.keyword} ${innerIsOld ? inner : outer}, and now has ${innerIsOld ? outer : inner}`;

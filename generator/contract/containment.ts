@@ -4,12 +4,14 @@ import type { Direction } from "../emit/schema/shapes.ts";
 import type { Json, JsonObject } from "../model.ts";
 import { Alternatives, constraintsOf, type Schema, typeOf } from "./alternatives.ts";
 import { stableJson } from "./contract.ts";
-import { unmetLimits } from "./limits.ts";
+import { limitsOf, unmetLimits } from "./limits.ts";
 
 /** One way in which a value of the inner schema may not fit the outer. `path` is like ".items[].id". */
 export type Misfit = { path: string } & (
   | { kind: "value"; value: string }
   | { kind: "limit"; keyword: string; inner?: Json; outer?: Json }
+  /** A keyword that reads the same in both, and refers to schemas that do not. */
+  | { kind: "reference"; keyword: string }
   /** A key that only the inner schema declares, only the outer, or that only the outer requires. */
   | { kind: "innerKey" | "outerKey" | "required" }
 );
@@ -80,9 +82,19 @@ class Containment {
       ...unmetLimits(inner, outer).map(
         (keyword): Misfit => ({ kind: "limit", path: "", keyword, inner: inner[keyword], outer: outer[keyword] }),
       ),
+      ...this.#changedReferences(inner, outer),
       ...(type === "object" || type === undefined ? this.#members(inner, outer) : []),
       ...(type === "array" || type === undefined ? this.#items(inner, outer) : []),
     ];
+  }
+
+  #changedReferences(inner: JsonObject, outer: JsonObject): Misfit[] {
+    const hasChanged = (keyword: string): boolean =>
+      stableJson(inner[keyword]) === stableJson(outer[keyword]) &&
+      stableJson(this.#inner.reachedFrom(inner, keyword)) !== stableJson(this.#outer.reachedFrom(outer, keyword));
+    return limitsOf(outer)
+      .filter(hasChanged)
+      .map((keyword) => ({ kind: "reference", path: "", keyword }));
   }
 
   #items(inner: JsonObject, outer: JsonObject): Misfit[] {

@@ -7,14 +7,16 @@ import { stableJson } from "./contract.ts";
 /** Compared elsewhere. */
 const STRUCTURE = /^(type|const|properties|required|(additional|pattern)Properties|items|prefixItems)$/;
 
+export function limitsOf(schema: JsonObject): string[] {
+  return constraintsOf(schema).filter((keyword) => !STRUCTURE.test(keyword));
+}
+
 /** The keywords of `outer` that some value of `inner` may break. One that is not known must be the same in both. */
 export function unmetLimits(inner: JsonObject, outer: JsonObject): string[] {
   const implied = { ...inner, ...impliedBy(inner.const) };
-  return constraintsOf(outer).filter(
+  return limitsOf(outer).filter(
     (keyword) =>
-      !STRUCTURE.test(keyword) &&
-      stableJson(inner[keyword]) !== stableJson(outer[keyword]) &&
-      !meets(implied, keyword, outer[keyword] as Json),
+      stableJson(inner[keyword]) !== stableJson(outer[keyword]) && !meets(implied, keyword, outer[keyword] as Json),
   );
 }
 

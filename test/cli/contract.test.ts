@@ -6,6 +6,11 @@ import { newProject } from "./project.ts";
 
 const limited = (tags, type = "number") => `(o: {\n/** ${tags} */\nn: ${type} }): void`;
 const raw = (schema) => `@schema ${JSON.stringify({ type: "object", ...schema })} (o: any): void`;
+const pointing = (a, target, others = {}) =>
+  raw({ properties: { a, ...others }, $defs: { n: target, m: { $ref: "#/$defs/n" } } });
+const ONE_OF = { oneOf: [{ $ref: "#/$defs/m" }] };
+const capped = (maximum) =>
+  `{\n/** @schema ${JSON.stringify({ $ref: "#/$defs/n", $defs: { n: { type: "number", maximum } } })} */\nn: number }`;
 
 /** A tool's tags and signature before and after, and each change that must be found. "!" marks a breaking one. */
 const CASES = [
@@ -61,6 +66,28 @@ const CASES = [
     "! input.a no longer accepts null",
   ],
   [raw({ properties: {} }), raw({ properties: {}, minProperties: 1 }), "! input had minProperties none, and now has 1"],
+  [
+    pointing(ONE_OF, { maximum: 9 }),
+    pointing(ONE_OF, { maximum: 5 }),
+    "! input.a has changed in what its oneOf refers to",
+  ],
+  [
+    pointing(ONE_OF, { maximum: 9 }),
+    pointing(ONE_OF, { maximum: 9 }, { b: {} }),
+    "input changed only in its notes, defaults or order",
+  ],
+  [
+    pointing({ $ref: "#n" }, { $anchor: "n", maximum: 9 }),
+    pointing({ $ref: "#n" }, { $anchor: "n", maximum: 5 }),
+    "! input.a has changed in what its $ref refers to",
+  ],
+  [`(o: ${capped(9)}): void`, `(o: ${capped(5)}): void`, "! input.n had maximum 9, and now has 5"],
+  [
+    "(n: 1, a: Capped9, b: Capped9): void",
+    "(n: 1, a: Capped5, b: Capped5): void",
+    "! input.a.n had maximum 9, and now has 5",
+    "! input.b.n had maximum 9, and now has 5",
+  ],
 
   ["(): { a: string }", "(): { a: string; b: number }", "output.b was added"],
   ["(): { a: string; b?: number }", "(): { a: string }", "! output.b was removed"],
@@ -96,6 +123,8 @@ const SHARED = `
   import type { Context } from "nbmcp";
   interface Circle { kind: "circle"; radius: number }
   interface Square { kind: "square"; side: number }
+  interface Capped9 ${capped(9)}
+  interface Capped5 ${capped(5)}
   interface Tree<T> { value: T; children: Tree<T>[] }`;
 
 const OTHERS = [

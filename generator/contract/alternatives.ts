@@ -2,6 +2,7 @@
 
 import { unescape as percentDecoded } from "node:querystring";
 import type { Json, JsonObject } from "../model.ts";
+import { stableJson } from "./stable-json.ts";
 
 export type Schema = JsonObject | boolean;
 
@@ -42,7 +43,9 @@ export class Alternatives {
     const spread = (keyword: string, members: Json[]): JsonObject[] => {
       const { [keyword]: _, ...others } = schema;
       const flat = members.flatMap((member) => this.of(member as Schema));
-      return constraintsOf(others).length === 0 ? flat : flat.flatMap((member) => this.of({ ...others, ...member }));
+      return constraintsOf(others).length === 0
+        ? flat
+        : flat.flatMap((member) => this.of(intersection(others, member)));
     };
     const { $ref, anyOf, enum: values, type, not } = schema;
     const target = typeof $ref === "string" ? this.#pointedAt($ref) : undefined;
@@ -68,6 +71,29 @@ export class Alternatives {
     for (const step of steps) at = (at as JsonObject | undefined)?.[step.replaceAll("~1", "/").replaceAll("~0", "~")];
     return at;
   }
+}
+
+/** One schema for the values that fit both. A keyword that cannot hold two values keeps the first in `allOf`. */
+function intersection(first: JsonObject, second: JsonObject): JsonObject {
+  const merged = { ...first, ...second };
+  const displaced: JsonObject[] = [];
+  for (const keyword of constraintsOf(first)) {
+    const [ours, theirs] = [first[keyword] as Json, second[keyword]];
+    if (theirs === undefined || stableJson(ours) === stableJson(theirs)) continue;
+    if (keyword === "required") merged.required = [ours, theirs].flat();
+    else if (keyword === "properties") merged.properties = bothProperties(ours as JsonObject, theirs as JsonObject);
+    else displaced.push({ [keyword]: ours });
+  }
+  return displaced.length === 0 ? merged : { ...merged, allOf: [merged.allOf ?? [], displaced].flat() };
+}
+
+function bothProperties(first: JsonObject, second: JsonObject): JsonObject {
+  const shared = Object.keys(first).filter((name) => Object.hasOwn(second, name));
+  return {
+    ...first,
+    ...second,
+    ...Object.fromEntries(shared.map((name) => [name, { allOf: [first[name], second[name]] as Json[] }])),
+  };
 }
 
 const DEFINITIONS = /^(\$defs|definitions)$/;

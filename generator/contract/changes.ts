@@ -3,7 +3,8 @@
 import type { Direction } from "../emit/schema/shapes.ts";
 import type { JsonObject } from "../model.ts";
 import { type Misfit, misfits } from "./containment.ts";
-import { type Contract, type Entry, stableJson } from "./contract.ts";
+import type { Contract, Entry } from "./contract.ts";
+import { stableJson } from "./stable-json.ts";
 
 export type Section = "tools" | "resources" | "prompts";
 

@@ -3,8 +3,8 @@
 import type { Direction } from "../emit/schema/shapes.ts";
 import type { Json, JsonObject } from "../model.ts";
 import { Alternatives, constraintsOf, type Schema, typeOf } from "./alternatives.ts";
-import { stableJson } from "./contract.ts";
 import { limitsOf, unmetLimits } from "./limits.ts";
+import { stableJson } from "./stable-json.ts";
 
 /** One way in which a value of the inner schema may not fit the outer. `path` is like ".items[].id". */
 export type Misfit = { path: string } & (

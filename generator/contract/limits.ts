@@ -2,7 +2,7 @@
 
 import type { Json, JsonObject } from "../model.ts";
 import { constraintsOf } from "./alternatives.ts";
-import { stableJson } from "./contract.ts";
+import { stableJson } from "./stable-json.ts";
 
 /** Compared elsewhere. */
 const STRUCTURE = /^(type|const|properties|required|(additional|pattern)Properties|items|prefixItems)$/;

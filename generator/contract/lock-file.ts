@@ -4,7 +4,8 @@ import { replaceFiles } from "../bundle/write.ts";
 import { newerLock, unreadableLock } from "../diagnostics/catalogue/check.ts";
 import { BuildError, type Problem } from "../diagnostics/diagnostic.ts";
 import { projectFolder, readText } from "../project/packages.ts";
-import { type Contract, LOCK_FORMAT, stableJson } from "./contract.ts";
+import { type Contract, LOCK_FORMAT } from "./contract.ts";
+import { stableJson } from "./stable-json.ts";
 
 export function defaultLockFile(entry: string): string {
   return join(projectFolder(entry), "nbmcp.lock.json");

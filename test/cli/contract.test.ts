@@ -1,13 +1,15 @@
 import { beforeAll, expect, test } from "vitest";
 import { Analyzer } from "../../generator/analyze/index.ts";
 import { findChanges } from "../../generator/contract/changes.ts";
-import { contractOf, stableJson } from "../../generator/contract/contract.ts";
+import { contractOf } from "../../generator/contract/contract.ts";
+import { stableJson } from "../../generator/contract/stable-json.ts";
 import { newProject } from "./project.ts";
 
 const limited = (tags, type = "number") => `(o: {\n/** ${tags} */\nn: ${type} }): void`;
 const raw = (schema) => `@schema ${JSON.stringify({ type: "object", ...schema })} (o: any): void`;
 const pointing = (a, target, others = {}) =>
   raw({ properties: { a, ...others }, $defs: { n: target, m: { $ref: "#/$defs/n" } } });
+const EITHER = { anyOf: ["a", "b"].map((key) => ({ properties: { [key]: { type: "string" } }, required: [key] })) };
 const ONE_OF = { oneOf: [{ $ref: "#/$defs/m" }] };
 const capped = (maximum) =>
   `{\n/** @schema ${JSON.stringify({ $ref: "#/$defs/n", $defs: { n: { type: "number", maximum } } })} */\nn: number }`;
@@ -66,6 +68,17 @@ const CASES = [
     "! input.a no longer accepts null",
   ],
   [raw({ properties: {} }), raw({ properties: {}, minProperties: 1 }), "! input had minProperties none, and now has 1"],
+  [raw(EITHER), raw({ ...EITHER, required: ["c"] }), "! input.c is now required"],
+  [
+    raw({ ...EITHER, properties: { c: { maximum: 9 } } }),
+    raw({ ...EITHER, properties: { c: { maximum: 5 } } }),
+    "! input.c had maximum 9, and now has 5",
+  ],
+  [
+    pointing({ $ref: "#/$defs/n", maximum: 9 }, { maximum: 99 }),
+    pointing({ $ref: "#/$defs/n", maximum: 5 }, { maximum: 99 }),
+    '! input.a had allOf [{"maximum":9}], and now has [{"maximum":5}]',
+  ],
   [
     pointing(ONE_OF, { maximum: 9 }),
     pointing(ONE_OF, { maximum: 5 }),

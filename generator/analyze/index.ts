@@ -11,13 +11,13 @@ import { Project } from "./project/project.ts";
 import { readConfiguration } from "./project/tsconfig.ts";
 import { readModel } from "./read-model.ts";
 
-export interface AnalyzerOptions {
+interface AnalyzerOptions {
   entry: string;
   /** The nearest tsconfig.json unless given. */
   tsconfig?: string | undefined;
 }
 
-export interface Analysis {
+interface Analysis {
   model: Model;
   /** By real path, the text of each file in which an `elicit` call was given its form's index. Lines are unchanged. */
   rewrittenSources: Map<string, string>;

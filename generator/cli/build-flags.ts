@@ -32,7 +32,7 @@ export const BUILD_FLAGS = {
   without: repeatedFlag("Parts to leave out, such as stdio or http"),
 };
 
-export type BuildFlags = InferredOptionTypes<typeof BUILD_FLAGS> & { entry?: string };
+type BuildFlags = InferredOptionTypes<typeof BUILD_FLAGS> & { entry?: string };
 
 export function optionsFrom(flags: BuildFlags, more: GivenOptions = {}): BuildOptions {
   const parts = (flag: "with" | "without"): (Part | "all")[] | undefined =>

@@ -6,7 +6,7 @@ import { type Misfit, misfits } from "./containment.ts";
 import type { Contract, Entry } from "./contract.ts";
 import { stableJson } from "./stable-json.ts";
 
-export type Section = "tools" | "resources" | "prompts";
+type Section = "tools" | "resources" | "prompts";
 
 export interface Change {
   breaking: boolean;

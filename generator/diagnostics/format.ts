@@ -3,7 +3,7 @@ import { relative, sep } from "node:path";
 import type { Place } from "../model.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 
-export interface FormatOptions {
+interface FormatOptions {
   /** Paths are shown relative to this folder. */
   cwd: string;
   colour: boolean;

@@ -8,7 +8,7 @@ import type { TypeReader } from "../types/reader.ts";
 import { emptyObject, notesOf, type TypeTable } from "../types/table.ts";
 import { writtenAs } from "../types/written.ts";
 
-export interface Forms {
+interface Forms {
   forms: ObjectShape[];
   rewrittenSources: Map<string, string>;
 }

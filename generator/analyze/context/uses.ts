@@ -6,7 +6,7 @@ import { RUNTIME_FOLDER } from "../project/locations.ts";
 import { placeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
 
-export interface ContextUses {
+interface ContextUses {
   uses: Model["contextUses"];
   elicitCalls: ts.CallExpression[];
 }

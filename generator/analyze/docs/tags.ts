@@ -7,19 +7,10 @@ import { nearest } from "../../../runtime/values/nearest.ts";
  */
 export type Reach = "flag" | "name" | "line" | "json" | "prose";
 
-export const ROLES = [
-  "tool",
-  "resource",
-  "prompt",
-  "complete",
-  "onStart",
-  "onStop",
-  "middleware",
-  "authenticate",
-] as const;
+const ROLES = ["tool", "resource", "prompt", "complete", "onStart", "onStop", "middleware", "authenticate"] as const;
 export type Role = (typeof ROLES)[number];
 
-export const NUMBER_TAGS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"] as const;
+const NUMBER_TAGS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"] as const;
 export const COUNT_TAGS = ["minLength", "maxLength", "minItems", "maxItems"] as const;
 export const HINT_TAGS = ["readOnly", "destructive", "idempotent", "openWorld"] as const;
 

@@ -22,7 +22,7 @@ export const BLOCKS: Record<string, { required: Fields; optional: Fields }> = {
 const EMBEDDED: Fields = { uri: "text", mimeType: "text", text: "text", blob: "binary", _meta: "object" };
 
 /** "possible" where a block's `type` is a plain string, so that only the value can tell. */
-export type Match = "certain" | "possible" | undefined;
+type Match = "certain" | "possible" | undefined;
 
 /** Whether a shape is a block, or an array of blocks. */
 export function matchContent(table: TypeTable, shape: Shape): Match {

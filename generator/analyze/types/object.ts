@@ -127,7 +127,7 @@ function readIndex(reading: Reading, info: ts.IndexInfo, owner: Owner, bindings:
 
 const MAX_PATH_LENGTH = 200;
 
-export function memberPath(path: string, name: string): string {
-  const whole = path === "" ? name : `${path}.${name}`;
+function memberPath(path: string, name: string): string {
+  const whole = `${path}.${name}`;
   return whole.length > MAX_PATH_LENGTH ? `${whole.slice(0, 60)}…${whole.slice(-120)}` : whole;
 }

@@ -2,7 +2,7 @@ import type { ts } from "ts-morph";
 import type { Written } from "./written.ts";
 
 /** Which way a value crosses. A result may have methods and `toJSON`; an input may not. */
-export type Direction = "input" | "result";
+type Direction = "input" | "result";
 
 /** Where a type is used. */
 export interface Site {

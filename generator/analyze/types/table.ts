@@ -26,7 +26,7 @@ export class TypeTable {
   /** What a ref points to, with the ref's own notes on top. */
   resolve(shape: Shape): Shape {
     if (shape.kind !== "ref") return shape;
-    return { ...this.resolve(this.#shapes.get(shape.name) ?? { kind: "never" }), ...notesOf(shape) };
+    return { ...this.resolve(this.#target(shape.name)), ...notesOf(shape) };
   }
 
   /** The alternatives of a shape, none of them a ref or a union. */

@@ -20,7 +20,7 @@ export interface Followed {
   name?: string;
 }
 
-export const NO_BINDINGS: Bindings = new Map();
+const NO_BINDINGS: Bindings = new Map();
 const MAX_ALIAS_CHAIN = 64;
 
 export function writtenAs(node: ts.TypeNode | undefined, bindings = NO_BINDINGS): Written | undefined {
@@ -33,7 +33,7 @@ export function typeNodeOf(declaration: ts.Node | undefined): ts.TypeNode | unde
   return (declaration as { type?: ts.TypeNode }).type;
 }
 
-export type Reference = ts.TypeReferenceNode | ts.ExpressionWithTypeArguments | ts.ImportTypeNode;
+type Reference = ts.TypeReferenceNode | ts.ExpressionWithTypeArguments | ts.ImportTypeNode;
 
 export function isReference(node: ts.Node): node is Reference {
   return ts.isTypeReferenceNode(node) || ts.isExpressionWithTypeArguments(node) || ts.isImportTypeNode(node);
@@ -56,8 +56,8 @@ export function follow(project: Project, start: Written | undefined): Followed {
 }
 
 /** Starts from a type's own alias, where its use has no type node. */
-export function followAlias(project: Project, alias: ts.Symbol | undefined): Followed {
-  const declaration = alias?.declarations?.find(ts.isTypeAliasDeclaration);
+export function followAlias(project: Project, alias: ts.Symbol): Followed {
+  const declaration = alias.declarations?.find(ts.isTypeAliasDeclaration);
   const followed = follow(project, writtenAs(declaration?.type));
   if (!declaration || isUtility(project, declaration)) return followed;
   return { ...followed, name: declaration.name.text, docs: [...docsOf(project, [declaration]), ...followed.docs] };

@@ -13,7 +13,7 @@ import { Watcher } from "./watcher.ts";
 /** What mends a broken build may be a file that does not exist yet, or an install. No watcher would see it. */
 const RETRY_MS = 2000;
 
-export interface Events {
+interface Events {
   /** The first server is up. */
   ready(): Promise<void>;
   /** Something went wrong that no edit would mend. */

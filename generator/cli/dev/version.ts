@@ -24,11 +24,11 @@ export class Version {
   url: URL | undefined;
   readonly socketPath: string | undefined;
   onLine: (line: string) => void = () => {};
-  isRetired = false;
   readonly #child: ChildProcess;
   readonly #isOnStdio: boolean;
   /** Running calls, open questions, suspended calls and tasks, each with the timer that gives up on it. */
   readonly #business = new Map<string, NodeJS.Timeout | undefined>();
+  #isRetired = false;
   #isStopping = false;
 
   constructor({ file, args, socketPath, listeners }: Launch) {
@@ -104,7 +104,7 @@ export class Version {
   }
 
   retire(): void {
-    this.isRetired = true;
+    this.#isRetired = true;
     if (this.#business.size === 0) this.stop();
   }
 
@@ -127,6 +127,6 @@ export class Version {
 
   #close(key: string): void {
     clearTimeout(this.#business.get(key));
-    if (this.#business.delete(key) && this.isRetired) this.retire();
+    if (this.#business.delete(key) && this.#isRetired) this.retire();
   }
 }

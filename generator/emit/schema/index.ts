@@ -1,6 +1,7 @@
 // The schemas that clients are shown.
 
 import type { JsonObject, ObjectShape, Shape, ToolResult, Types } from "../../model.ts";
+import type { BuildOptions } from "../../options.ts";
 import { budgetedSchema } from "./budget.ts";
 import { withRefsRebased } from "./embedded.ts";
 import { exactSchema } from "./exact.ts";
@@ -11,7 +12,7 @@ export { describeType } from "./describe.ts";
 export { exactSchema } from "./exact.ts";
 export { formSchema } from "./form.ts";
 
-export type SchemaMode = "plain" | "exact";
+type SchemaMode = BuildOptions["schema"];
 
 export function advertisedInput(shape: Shape, types: Types, mode: SchemaMode): JsonObject {
   if (shape.kind === "raw") return shape.schema;

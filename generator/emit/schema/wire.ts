@@ -57,7 +57,7 @@ export function wireShape(shape: Shape, types: Types, direction: Direction): Sha
   }
 }
 
-export function mapAsObject({ key, value }: ShapeOf<"map">, types: Types): ObjectShape {
+function mapAsObject({ key, value }: ShapeOf<"map">, types: Types): ObjectShape {
   const keys = membersOf(key, types).map((member) => resolve(member, types));
   const properties = keys.flatMap((member) =>
     member.kind === "literal" ? [{ name: String(member.value), shape: value, optional: true }] : [],

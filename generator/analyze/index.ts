@@ -3,7 +3,7 @@ import { readFileSync, realpathSync } from "node:fs";
 import { normalize, relative, resolve } from "node:path";
 import { ts } from "ts-morph";
 import { missingEntry, notSource, notUtf8, syntaxError } from "../diagnostics/catalogue/project.ts";
-import { BuildError, type Diagnostic, type Problem } from "../diagnostics/diagnostic.ts";
+import { BuildError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Model } from "../model.ts";
 import { messageOf, placeOfDiagnostic } from "./project/places.ts";
 import { ProgramLoader } from "./project/program.ts";
@@ -46,13 +46,13 @@ export class Analyzer {
   /** Reads the files as they are now. Throws a BuildError with all their faults. */
   analyze(): Analysis {
     const shown = relative(process.cwd(), this.#entry) || ".";
-    if (ts.sys.directoryExists(this.#entry)) throw failure(notSource(shown));
-    if (!ts.sys.fileExists(this.#entry)) throw failure(missingEntry(shown));
+    if (ts.sys.directoryExists(this.#entry)) throw BuildError.of(notSource(shown));
+    if (!ts.sys.fileExists(this.#entry)) throw BuildError.of(missingEntry(shown));
     const entry = realpathSync(this.#entry);
     const configuration = readConfiguration(entry, this.#tsconfig);
     const program = this.#loader.load(entry, configuration);
     const source = program.getSourceFile(entry);
-    if (!source || source.isDeclarationFile || entry.endsWith(".json")) throw failure(notSource(shown));
+    if (!source || source.isDeclarationFile || entry.endsWith(".json")) throw BuildError.of(notSource(shown));
 
     const project = new Project(program, source);
     const sources = [...project.userFiles].map(({ fileName }) => fileName);
@@ -65,10 +65,6 @@ export class Analyzer {
       ...(configuration.path && { tsconfig: normalize(configuration.path) }),
     };
   }
-}
-
-function failure(problem: Problem): BuildError {
-  return new BuildError([{ ...problem, severity: "error" }]);
 }
 
 /** Only a file's first syntax error is sure to be real, and types read from a broken tree would mislead. */

@@ -4,6 +4,7 @@ import { ProtocolError } from "../../runtime/api/errors.ts";
 import { Channel, type Fields, ServerEnded } from "../../runtime/test/channel.ts";
 import { exchange } from "../../runtime/test/exchange.ts";
 import { makeScratch } from "../../runtime/test/scratch.ts";
+import { isObject } from "../../runtime/values/path.ts";
 import { argumentsOf } from "../emit/listing.ts";
 import type { JsonObject, Model } from "../model.ts";
 import { BUILD_FLAGS, optionsFrom, valueFlag } from "./build-flags.ts";
@@ -38,7 +39,7 @@ export const callCommand = defineCommand({
     const entry = /^[^=]*[./\\][^=]*$/.test(words[0] ?? "") ? words.shift() : undefined;
     const [name, ...pairs] = words;
     const start = parseJson(flags.args ?? "{}");
-    if (!(start instanceof Object) || Array.isArray(start)) throw new UsageError("--args takes a JSON object.");
+    if (!isObject(start)) throw new UsageError("--args takes a JSON object.");
 
     const options = optionsFrom({ ...flags, entry }, { target: "node", parts: ["stdio"] });
     const result = await inScratch(options.entry, async (outfile) => {

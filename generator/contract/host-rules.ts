@@ -2,6 +2,7 @@
 
 import * as problems from "../diagnostics/catalogue/check.ts";
 import type { Diagnostic, Problem } from "../diagnostics/diagnostic.ts";
+import { argumentsOf } from "../emit/listing.ts";
 import { advertisedInput, advertisedOutput } from "../emit/schema/index.ts";
 import { literalsOf, notesOf, resolve } from "../emit/schema/shapes.ts";
 import type { Item, Json, JsonObject, Model, Tool, Types } from "../model.ts";
@@ -50,7 +51,7 @@ function toolProblems(tool: Tool, types: Types, options: BuildOptions): Problem[
   if (inferredFrom) found.push(problems.lostRefinements(name, inferredFrom));
 
   // A choice among values explains itself, and so does an object through its members.
-  const undescribed = (input.kind === "object" ? input.properties : [])
+  const undescribed = argumentsOf(tool)
     .filter(({ shape }) => !notesOf(shape, types).description && !literalsOf(shape, types))
     .filter(({ shape }) => !["never", "raw", "object"].includes(resolve(shape, types).kind))
     .map((property) => property.name);

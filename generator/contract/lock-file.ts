@@ -16,8 +16,7 @@ export function writeLock(file: string, contract: Contract): Promise<void> {
 }
 
 export function readLock(file: string): Contract {
-  const refusal = (problem: Problem): BuildError =>
-    new BuildError([{ ...problem, severity: "error", place: { file, line: 1, column: 1, length: 1 } }]);
+  const refusal = (problem: Problem): BuildError => BuildError.of(problem, { file, line: 1, column: 1, length: 1 });
   let lock: Contract | null;
   try {
     lock = JSON.parse(readText(file));

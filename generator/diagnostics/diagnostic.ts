@@ -22,4 +22,8 @@ export class BuildError extends Error {
     this.name = "BuildError";
     this.diagnostics = diagnostics;
   }
+
+  static of(problem: Problem, place?: Place): BuildError {
+    return new BuildError([{ ...problem, severity: "error", ...(place && { place }) }]);
+  }
 }

@@ -2,6 +2,7 @@
 
 import { dirname, isAbsolute, join } from "node:path";
 import { nearest } from "../../runtime/values/nearest.ts";
+import { isObject } from "../../runtime/values/path.ts";
 import { badOption, unknownOption, unreadableManifest } from "../diagnostics/catalogue/build.ts";
 import { BuildError, type Diagnostic, type Problem } from "../diagnostics/diagnostic.ts";
 import { type GivenOptions, PARTS } from "../options.ts";
@@ -101,10 +102,6 @@ function parse(file: string): { source: string; manifest: Record<string, unknown
   } catch (error) {
     const { message } = error as Error;
     const place = placeAt(file, source, Number(/position (\d+)/.exec(message)?.[1] ?? 0), 1);
-    throw new BuildError([{ ...unreadableManifest(message), severity: "error", place }]);
+    throw BuildError.of(unreadableManifest(message), place);
   }
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,4 +1,5 @@
 // Checks the defaults and examples that comments and initializers give. Objects are checked no deeper than their kind.
+import { isObject } from "../../../runtime/values/path.ts";
 import type { Json, ListConstraints, NumberConstraints, Shape, StringConstraints } from "../../model.ts";
 import type { TypeTable } from "../types/table.ts";
 import { stringFormats } from "./formats.ts";
@@ -27,7 +28,7 @@ function brokenIn(table: TypeTable, value: Json, shape: Shape): string | undefin
       return Array.isArray(value) ? brokenInList(value, shape) : WRONG_TYPE;
     case "object":
     case "map":
-      return unless(typeof value === "object" && value !== null && !Array.isArray(value));
+      return unless(isObject(value));
     case "literal":
       return unless(value === shape.value);
     case "boolean":

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type { Ajv2020 } from "ajv/dist/2020.js";
+import { isObject } from "../../../runtime/values/path.ts";
 import { badSchema } from "../../diagnostics/catalogue/tags.ts";
 import type { Json, JsonObject } from "../../model.ts";
 import { reportTag } from "../docs/doc.ts";
@@ -18,7 +19,7 @@ export function readRawSchema(project: Project, doc: Doc, tag: Tag): JsonObject 
   } catch {
     return refuse("is not JSON");
   }
-  if (typeof schema !== "object" || schema === null || Array.isArray(schema)) return refuse("is not a JSON object");
+  if (!isObject(schema)) return refuse("is not a JSON object");
   const strict = withUnicodePatterns(schema as JsonObject) as JsonObject;
   const fault = compileFault(strict);
   return fault === undefined ? strict : refuse(`does not compile: ${fault}`);

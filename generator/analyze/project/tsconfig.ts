@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { ts } from "ts-morph";
 import { badTsconfig } from "../../diagnostics/catalogue/project.ts";
-import { BuildError, type Diagnostic } from "../../diagnostics/diagnostic.ts";
+import { BuildError } from "../../diagnostics/diagnostic.ts";
 import { slashed } from "./locations.ts";
 import { messageOf, placeOfDiagnostic } from "./places.ts";
 
@@ -48,18 +48,14 @@ function governing(config: Parsed, entry: string, seen: Set<string>): Parsed | u
 
 function parse(path: string): Parsed {
   const text = ts.sys.readFile(path);
-  if (text === undefined) throw new BuildError([{ ...badTsconfig(`there is no file ${path}`), severity: "error" }]);
+  if (text === undefined) throw BuildError.of(badTsconfig(`there is no file ${path}`));
   const source = ts.parseJsonText(slashed(path), text);
   const parsed = ts.parseJsonSourceFileConfigFileContent(source, ts.sys, dirname(path), undefined, path);
   const isSyntax = (code: number): boolean => code < 2000;
-  const faults = ts
-    .getConfigFileParsingDiagnostics(parsed)
-    .filter(({ code }) => isSyntax(code) || FATAL_CODES.has(code));
-  const [fault] = faults;
+  const fault = ts.getConfigFileParsingDiagnostics(parsed).find(({ code }) => isSyntax(code) || FATAL_CODES.has(code));
   if (!fault) return { ...parsed, path, source };
   const place = placeOfDiagnostic(fault) ?? { file: path, line: 1, column: 1, length: 1 };
-  const diagnostic: Diagnostic = { ...badTsconfig(messageOf(fault)), severity: "error", place };
-  throw new BuildError([diagnostic]);
+  throw BuildError.of(badTsconfig(messageOf(fault)), place);
 }
 
 /** The user's options, but for those that would make the same source give another server, or resolve unlike the bundler. */

@@ -1,5 +1,6 @@
 // `key=value` words, read by the declared type: `zip=01234` is text for a string, and `n=7` a number for a number.
 
+import { isObject } from "../../../runtime/values/path.ts";
 import { membersOf, resolve } from "../../emit/schema/shapes.ts";
 import { wireShape } from "../../emit/schema/wire.ts";
 import type { Json, JsonObject, Shape, Types } from "../../model.ts";
@@ -22,7 +23,7 @@ export function readPairs(pairs: string[], input: Shape, types: Types, start: Js
       if (step === undefined) return readValues(key, given, shape, types);
       const list = /^\d+$/.test(step) ? listIn(choicesOf(shape, types)) : undefined;
       if (!list) {
-        const members = new Map(holder instanceof Object && !Array.isArray(holder) ? Object.entries(holder) : []);
+        const members = new Map(isObject(holder) ? Object.entries(holder) : []);
         return Object.fromEntries(members.set(step, put(members.get(step), memberShape(shape, step, types), rest)));
       }
       const items = Array.isArray(holder) ? holder : [];

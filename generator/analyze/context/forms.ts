@@ -2,10 +2,10 @@ import { normalize } from "node:path";
 import type { ts } from "ts-morph";
 import { formNotFlat, formWithoutType } from "../../diagnostics/catalogue/forms.ts";
 import type { ObjectShape, Shape } from "../../model.ts";
-import { isText } from "../items/tool-result.ts";
 import { nameNodeOf } from "../project/places.ts";
 import type { TypeReader } from "../types/reader.ts";
-import { emptyObject, notesOf, type TypeTable } from "../types/table.ts";
+import { emptyObject, isText, notesOf } from "../types/shapes.ts";
+import type { TypeTable } from "../types/table.ts";
 import { writtenAs } from "../types/written.ts";
 
 interface Forms {

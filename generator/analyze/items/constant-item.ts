@@ -2,7 +2,7 @@
 import { misplacedTag } from "../../diagnostics/catalogue/tags.ts";
 import { reportTag } from "../docs/doc.ts";
 import type { Project } from "../project/project.ts";
-import { emptyObject } from "../types/table.ts";
+import { emptyObject } from "../types/shapes.ts";
 import { typeNodeOf, writtenAs } from "../types/written.ts";
 import type { Declared } from "./exports.ts";
 import type { Input } from "./input.ts";

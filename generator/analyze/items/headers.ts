@@ -2,7 +2,8 @@
 import { badHeader } from "../../diagnostics/catalogue/tags.ts";
 import type { ObjectShape, Shape } from "../../model.ts";
 import type { TypeReader } from "../types/reader.ts";
-import { childrenOf, type TypeTable } from "../types/table.ts";
+import { childrenOf } from "../types/shapes.ts";
+import type { TypeTable } from "../types/table.ts";
 
 /** The input with every object on the way to a header written in place, since a header may not lie behind a `$ref`. */
 export function withCheckedHeaders({ project, table, headers }: TypeReader, input: ObjectShape): ObjectShape {

@@ -5,7 +5,8 @@ import { constantValue, isConstant } from "../constraints/constant.ts";
 import type { Project } from "../project/project.ts";
 import { membersOf } from "../types/flags.ts";
 import type { TypeReader } from "../types/reader.ts";
-import { emptyObject, type TypeTable } from "../types/table.ts";
+import { emptyObject, isText } from "../types/shapes.ts";
+import type { TypeTable } from "../types/table.ts";
 import { refuseCallSettings } from "./constant-item.ts";
 import { itemsOf, matchBlock } from "./content.ts";
 import type { Declared } from "./exports.ts";
@@ -13,7 +14,7 @@ import { readInput } from "./input.ts";
 import { applyParamDocs } from "./param-docs.ts";
 import { readName, readSettings } from "./settings.ts";
 import { isFunction, readSignature } from "./signature.ts";
-import { isText, resultSite } from "./tool-result.ts";
+import { resultSite } from "./tool-result.ts";
 
 type Template = NonNullable<Prompt["template"]>;
 

@@ -12,6 +12,7 @@ import { reportTag, reportValue } from "../docs/doc.ts";
 import type { Project } from "../project/project.ts";
 import { isNullish } from "../types/flags.ts";
 import type { TypeReader } from "../types/reader.ts";
+import { isText } from "../types/shapes.ts";
 import type { TypeTable } from "../types/table.ts";
 import { writtenAs } from "../types/written.ts";
 import { constantSignature, noInput, refuseCallSettings } from "./constant-item.ts";
@@ -20,7 +21,7 @@ import type { Declared } from "./exports.ts";
 import { type Input, readInput } from "./input.ts";
 import { readSettings, tagOf } from "./settings.ts";
 import { isFunction, readSignature, type Signature } from "./signature.ts";
-import { isText, readCompression, resultSite } from "./tool-result.ts";
+import { readCompression, resultSite } from "./tool-result.ts";
 import { parseUri, variablesOf } from "./uri-template.ts";
 
 const MEDIA_TYPE = /^[\w!#$&^.+-]+\/[\w!#$&^.+-]+(?:\s*;\s*[\w.+-]+=(?:[^\s;"]+|"[^"]*"))*$/;

@@ -6,6 +6,7 @@ import type { Shape, ToolResult } from "../../model.ts";
 import { isAbsent, isDynamic, membersOf, platformNameOf, typeArgumentsOf } from "../types/flags.ts";
 import { absorbedObjects } from "../types/inferred-keys.ts";
 import type { TypeReader } from "../types/reader.ts";
+import { isText } from "../types/shapes.ts";
 import type { Site } from "../types/site.ts";
 import type { TypeTable } from "../types/table.ts";
 import { follow, writtenArgument, writtenAs } from "../types/written.ts";
@@ -75,10 +76,6 @@ function readReturned(reader: TypeReader, returns: ts.Type, site: Site): Shape {
   if (absorbed.length === 0) return reader.read(returns, site);
   const members = [...membersOf(returns), ...absorbed];
   return reader.complete(site, () => reader.shapeOfMembers(members, site)) ?? { kind: "unknown" };
-}
-
-export function isText(shape: Shape): boolean {
-  return shape.kind === "string" || (shape.kind === "literal" && typeof shape.value === "string");
 }
 
 function isObject(table: TypeTable, shape: Shape, depth = 0): boolean {

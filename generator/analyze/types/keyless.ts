@@ -5,8 +5,8 @@ import type { Shape } from "../../model.ts";
 import { hasObjectFlag, isNullish, membersOf } from "./flags.ts";
 import { expressionsOf, literalOf } from "./literals.ts";
 import type { Reading } from "./reading.ts";
+import { emptyObject, flatten } from "./shapes.ts";
 import type { Site } from "./site.ts";
-import { emptyObject, flatten } from "./table.ts";
 
 export function readKeyless(reading: Reading, type: ts.Type, site: Site): Shape | undefined {
   const isResult = site.direction === "result";

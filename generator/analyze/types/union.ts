@@ -2,9 +2,9 @@ import { ts } from "ts-morph";
 import type { Shape } from "../../model.ts";
 import { hasObjectFlag, membersOf } from "./flags.ts";
 import type { Reading } from "./reading.ts";
+import { flatten, notesOf, withoutNotes } from "./shapes.ts";
 import type { Site } from "./site.ts";
 import { membersInOrder } from "./source-order.ts";
-import { flatten, notesOf, withoutNotes } from "./table.ts";
 import { typeOfWritten, type Written } from "./written.ts";
 
 /** The shape of none, one or several types, in the order in which they were written. */

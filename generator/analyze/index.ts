@@ -3,7 +3,7 @@ import { readFileSync, realpathSync } from "node:fs";
 import { normalize, relative, resolve } from "node:path";
 import { ts } from "ts-morph";
 import { missingEntry, notSource, notUtf8, syntaxError } from "../diagnostics/catalogue/project.ts";
-import { BuildError, type Problem } from "../diagnostics/diagnostic.ts";
+import { BuildError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Model } from "../model.ts";
 import { messageOf, placeOfDiagnostic } from "./project/places.ts";
 import { ProgramLoader } from "./project/program.ts";
@@ -11,13 +11,13 @@ import { Project } from "./project/project.ts";
 import { readConfiguration } from "./project/tsconfig.ts";
 import { readModel } from "./read-model.ts";
 
-export interface AnalyzerOptions {
+interface AnalyzerOptions {
   entry: string;
   /** The nearest tsconfig.json unless given. */
   tsconfig?: string | undefined;
 }
 
-export interface Analysis {
+interface Analysis {
   model: Model;
   /** By real path, the text of each file in which an `elicit` call was given its form's index. Lines are unchanged. */
   rewrittenSources: Map<string, string>;
@@ -25,6 +25,8 @@ export interface Analysis {
   files: string[];
   /** The configuration that governs the entry. */
   tsconfig?: string;
+  /** What is allowed, and likely not meant. */
+  warnings: Diagnostic[];
 }
 
 /** Reads a tools module into a model, without running it. Keep one to make later readings of the same entry fast. */
@@ -44,13 +46,13 @@ export class Analyzer {
   /** Reads the files as they are now. Throws a BuildError with all their faults. */
   analyze(): Analysis {
     const shown = relative(process.cwd(), this.#entry) || ".";
-    if (ts.sys.directoryExists(this.#entry)) throw failure(notSource(shown));
-    if (!ts.sys.fileExists(this.#entry)) throw failure(missingEntry(shown));
+    if (ts.sys.directoryExists(this.#entry)) throw BuildError.of(notSource(shown));
+    if (!ts.sys.fileExists(this.#entry)) throw BuildError.of(missingEntry(shown));
     const entry = realpathSync(this.#entry);
     const configuration = readConfiguration(entry, this.#tsconfig);
     const program = this.#loader.load(entry, configuration);
     const source = program.getSourceFile(entry);
-    if (!source || source.isDeclarationFile || entry.endsWith(".json")) throw failure(notSource(shown));
+    if (!source || source.isDeclarationFile || entry.endsWith(".json")) throw BuildError.of(notSource(shown));
 
     const project = new Project(program, source);
     const sources = [...project.userFiles].map(({ fileName }) => fileName);
@@ -59,13 +61,10 @@ export class Analyzer {
     return {
       ...readModel(project),
       files: this.files,
+      warnings: project.warnings,
       ...(configuration.path && { tsconfig: normalize(configuration.path) }),
     };
   }
-}
-
-function failure(problem: Problem): BuildError {
-  return new BuildError([{ ...problem, severity: "error" }]);
 }
 
 /** Only a file's first syntax error is sure to be real, and types read from a broken tree would mislead. */

@@ -4,7 +4,8 @@ import { replaceFiles } from "../bundle/write.ts";
 import { newerLock, unreadableLock } from "../diagnostics/catalogue/check.ts";
 import { BuildError, type Problem } from "../diagnostics/diagnostic.ts";
 import { projectFolder, readText } from "../project/packages.ts";
-import { type Contract, LOCK_FORMAT, stableJson } from "./contract.ts";
+import { type Contract, LOCK_FORMAT } from "./contract.ts";
+import { stableJson } from "./stable-json.ts";
 
 export function defaultLockFile(entry: string): string {
   return join(projectFolder(entry), "nbmcp.lock.json");
@@ -15,8 +16,7 @@ export function writeLock(file: string, contract: Contract): Promise<void> {
 }
 
 export function readLock(file: string): Contract {
-  const refusal = (problem: Problem): BuildError =>
-    new BuildError([{ ...problem, severity: "error", place: { file, line: 1, column: 1, length: 1 } }]);
+  const refusal = (problem: Problem): BuildError => BuildError.of(problem, { file, line: 1, column: 1, length: 1 });
   let lock: Contract | null;
   try {
     lock = JSON.parse(readText(file));

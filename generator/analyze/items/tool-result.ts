@@ -1,15 +1,18 @@
 import type { ts } from "ts-morph";
+import { resultSentAsData } from "../../diagnostics/catalogue/check.ts";
 import { wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
 import { generatorReturnsValue, mixedToolResult } from "../../diagnostics/catalogue/types.ts";
 import type { Shape, ToolResult } from "../../model.ts";
 import { isAbsent, isDynamic, membersOf, platformNameOf, typeArgumentsOf } from "../types/flags.ts";
 import { absorbedObjects } from "../types/inferred-keys.ts";
 import type { TypeReader } from "../types/reader.ts";
+import { isText } from "../types/shapes.ts";
 import type { Site } from "../types/site.ts";
 import type { TypeTable } from "../types/table.ts";
 import { follow, writtenArgument, writtenAs } from "../types/written.ts";
 import { matchContent } from "./content.ts";
 import type { Declared } from "./exports.ts";
+import { looksLikeToolResult } from "./result-lookalike.ts";
 import { readChoice } from "./settings.ts";
 import { isPartOf, type Signature } from "./signature.ts";
 
@@ -62,6 +65,9 @@ export function readToolResult(reader: TypeReader, declared: Declared, signature
   if (table.alternatives(shape).every(isText)) return { kind: "text" };
   const content = matchContent(table, shape);
   if (content) return content === "certain" ? { kind: "content" } : { kind: "content", otherwise: shape };
+  if (members.some((member) => looksLikeToolResult(project, member))) {
+    project.warn(resultSentAsData(declared.name), site.at);
+  }
   return { kind: isObject(table, shape) ? "object" : "wrapped", shape };
 }
 
@@ -70,10 +76,6 @@ function readReturned(reader: TypeReader, returns: ts.Type, site: Site): Shape {
   if (absorbed.length === 0) return reader.read(returns, site);
   const members = [...membersOf(returns), ...absorbed];
   return reader.complete(site, () => reader.shapeOfMembers(members, site)) ?? { kind: "unknown" };
-}
-
-export function isText(shape: Shape): boolean {
-  return shape.kind === "string" || (shape.kind === "literal" && typeof shape.value === "string");
 }
 
 function isObject(table: TypeTable, shape: Shape, depth = 0): boolean {

@@ -43,7 +43,7 @@ const NO_NEEDS: Needs = { startsPrograms: false, readsNames: false };
 export async function bundle(sources: Sources, options: BuildOptions, guess = NO_NEEDS): Promise<Bundle> {
   const folder = dirname(realpathSync(options.entry));
   const absentPeers = options.parts.includes("redis") ? REDIS_PEERS.filter((name) => !findPackage(folder, name)) : [];
-  if (absentPeers.length > 0) throw new BuildError([{ ...missingPeers(absentPeers), severity: "error" }]);
+  if (absentPeers.length > 0) throw BuildError.of(missingPeers(absentPeers));
 
   const findings: Findings = { startsPrograms: options.external.length > 0, readsNames: false, references: [] };
   const result = await esbuild.build(settings(sources, options, guess, findings)).catch((error) => {
@@ -68,7 +68,7 @@ export async function bundle(sources: Sources, options: BuildOptions, guess = NO
   const warnings = result.warnings
     .map((message) => toDiagnostic(message, "warning", folder))
     .filter(({ place }) => place && !pathInPackages(place.file));
-  const { before, after } = options.target === "node" ? await wrapper() : { before: "", after: "" };
+  const { before, after } = options.target === "node" ? await wrapper(code) : { before: "", after: "" };
   return {
     code: before + (options.minify ? code : withPortableNames(code, names)) + after,
     map: portableMap(map, before),

@@ -11,14 +11,14 @@ export const WRAPPER_DEFINES = {
 };
 
 // A call site names its own file wherever that was loaded from, which process.argv does not.
-const SCOPE = `
+const OWN_FILE = `
   if (!process.getBuiltinModule) {
     console.error("This server needs Node 20.16 or later, and was started with " + process.version + ".");
     process.exit(1);
   }
-  const [__nbmcp_meta, __nbmcp_require] = (() => {
+  const __nbmcp_meta = (() => {
     const url = () => process.getBuiltinModule("node:url");
-    let filename, required;
+    let filename;
     function locate() {
       const { prepareStackTrace, stackTraceLimit } = Error;
       Object.assign(Error, { prepareStackTrace: (_, sites) => sites[0].getFileName(), stackTraceLimit: 1 });
@@ -26,27 +26,33 @@ const SCOPE = `
       Object.assign(Error, { prepareStackTrace, stackTraceLimit });
       return name.startsWith("file:") ? url().fileURLToPath(name) : name;
     }
-    const load = () => (required ??= process.getBuiltinModule("node:module").createRequire(meta.filename));
-    const meta = {
+    return {
       get filename() { return (filename ??= locate()); },
-      get dirname() { return process.getBuiltinModule("node:path").dirname(meta.filename); },
-      get url() { return url().pathToFileURL(meta.filename).href; },
-      resolve(id) {
-        if (/^(\\.|\\/|\\w+:)/.test(id)) return new URL(id, meta.url).href;
-        return process.getBuiltinModule(id) ? "node:" + id : url().pathToFileURL(load().resolve(id)).href;
-      },
+      get url() { return url().pathToFileURL(__nbmcp_meta.filename).href; },
     };
-    return [meta, new Proxy((id) => load()(id), { get: (own, key) => own[key] ?? load()[key] })];
   })();`;
 
-let minifiedScope: string | undefined;
+const OTHER_FILES = `
+  const __nbmcp_require = ((meta, builtin) => {
+    let required;
+    const load = () => (required ??= builtin("node:module").createRequire(meta.filename));
+    Object.defineProperty(meta, "dirname", { enumerable: true, get: () => builtin("node:path").dirname(meta.filename) });
+    meta.resolve = (id) => {
+      if (/^(\\.|\\/|\\w+:)/.test(id)) return new URL(id, meta.url).href;
+      return builtin(id) ? "node:" + id : builtin("node:url").pathToFileURL(load().resolve(id)).href;
+    };
+    return new Proxy((id) => load()(id), { get: (own, key) => own[key] ?? load()[key] });
+  })(__nbmcp_meta, process.getBuiltinModule);`;
 
-/** The text to put before and after the bundle. `before` ends with a line break. */
-export async function wrapper(): Promise<{ before: string; after: string }> {
-  minifiedScope ??= (await transform(SCOPE, { minify: true })).code.trim();
+const REACHES_OTHER_FILES = /\b(__nbmcp_)?require\b|__nbmcp_meta(?!\.(filename|url)\b)/;
+
+/** The text to put before and after a bundle. `before` ends with a line break. */
+export async function wrapper(code: string): Promise<{ before: string; after: string }> {
+  const reachesOut = REACHES_OTHER_FILES.test(code);
+  const scope = await transform(OWN_FILE + (reachesOut ? OTHER_FILES : ""), { minify: true });
   return {
-    before: `#!/usr/bin/env node\n"use strict";${minifiedScope}(async function(require,module,exports){\n`,
+    before: `#!/usr/bin/env node\n"use strict";${scope.code.trim()}(async function(module,require,exports){\n`,
     // With a `module` of its own, `require.main === module` is false in the user's code, as in any imported file.
-    after: "})(__nbmcp_require,{});\n",
+    after: reachesOut ? "})({},__nbmcp_require);\n" : "})({});\n",
   };
 }

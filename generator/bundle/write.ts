@@ -40,6 +40,6 @@ export async function replaceFiles(outputs: Output[]): Promise<void> {
     await Promise.allSettled(outputs.map(({ file }) => rm(staged(file))));
     // The rest of Node's message names the staged file, which is gone.
     const cause = (error as Error).message.replace(/, \w+ '.*/s, "");
-    throw new BuildError([{ ...unwritable(current, cause), severity: "error" }]);
+    throw BuildError.of(unwritable(current, cause));
   }
 }

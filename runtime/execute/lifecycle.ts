@@ -1,6 +1,5 @@
-import { Refusal } from "../values/contract.ts";
 import type { JsonRecord } from "./call.ts";
-import type { Handlers, Program } from "./program.ts";
+import type { Handlers } from "./program.ts";
 
 /** Why the server cannot start, as text for its operator. It is printed with no stack. */
 export class StartError extends Error {
@@ -10,29 +9,6 @@ export class StartError extends Error {
     super(message);
     this.exitCode = exitCode;
   }
-}
-
-/** Reads the argument of each `@onStart` function. Values may be secrets, so no message quotes one. */
-export function readConfiguration(program: Program, environment: JsonRecord): JsonRecord[] {
-  const faults = new Set<string>();
-  const configuration = program.configuration.map((variables) => {
-    const values: [string, unknown][] = [];
-    for (const { name, optional, expected, accept, revive } of variables) {
-      // A file saved with CRLF leaves a CR on every value.
-      const given = String(environment[name] ?? "").replace(/\r$/, "");
-      // Compose files and CI systems pass a variable that is not set as an empty one.
-      if (given === "") {
-        if (!optional) faults.add(`  ${name} is not set: expected ${expected}`);
-        continue;
-      }
-      const accepted = accept(given);
-      if (accepted instanceof Refusal) faults.add(`  ${name} is wrong: expected ${expected}`);
-      else values.push([name, revive ? revive(accepted) : accepted]);
-    }
-    return Object.fromEntries(values);
-  });
-  if (faults.size > 0) throw new StartError(["the environment does not fit:", ...faults].join("\n"));
-  return configuration;
 }
 
 export async function runStartHooks(handlers: Handlers, configuration: JsonRecord[]): Promise<void> {

@@ -1,7 +1,7 @@
 // What the generated modules hand to the runtime.
 
 import type { Authenticate, CallKind, Middleware } from "../api/hooks.ts";
-import type { Accept, Revive } from "../values/contract.ts";
+import type { JsonRecord } from "./call.ts";
 import type { OperationSpec } from "./operation.ts";
 
 export type ListName = "tools" | "resources" | "resourceTemplates" | "prompts";
@@ -20,17 +20,6 @@ export interface ResourceAddress {
   name: string;
   uri: string;
   template?: UriPart[];
-}
-
-/** An environment variable that an `@onStart` function declares. */
-export interface Variable {
-  name: string;
-  optional: boolean;
-  /** The type, in words. */
-  expected: string;
-  description?: string;
-  accept: Accept;
-  revive?: Revive;
 }
 
 /** The part of a server that holds user code. */
@@ -54,7 +43,9 @@ export interface Program {
   scopes: string[];
   lists: Record<ListName, List>;
   resources: ResourceAddress[];
-  /** The variables of each `@onStart` function, in order. */
-  configuration: Variable[][];
+  /** For `--help`: the environment variables that `@onStart` functions declare. */
+  variables: [name: string, help: string][];
+  /** Gives the argument of each `@onStart` function, in order, or throws a `StartError`. */
+  configure(environment: JsonRecord): JsonRecord[];
   load(): Promise<{ handlers: Handlers }>;
 }

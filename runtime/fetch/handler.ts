@@ -1,8 +1,8 @@
 // The protocol core behind `{ fetch }`, for platforms where nothing is sure to last beyond a request.
 
-import { installAuthentication } from "../auth/authentication.ts";
+import { acceptStaticToken } from "../auth/static-token.ts";
 import type { JsonRecord } from "../execute/call.ts";
-import { readConfiguration, runStartHooks, StartError } from "../execute/lifecycle.ts";
+import { runStartHooks, StartError } from "../execute/lifecycle.ts";
 import type { Program } from "../execute/program.ts";
 import { readSettings } from "../host/read-settings.ts";
 import { createServer } from "../protocol/core.ts";
@@ -66,12 +66,12 @@ async function start(program: Program, parts: Part[], platform: Platform | undef
   if (settings.rateLimit !== undefined) {
     throw new StartError("NBMCP_RATE_LIMIT needs memory between requests: use the platform's own rate limit");
   }
-  const configuration = readConfiguration(program, environment);
+  const configuration = program.configure(environment);
   const { handlers } = await program.load();
   const host = createHost(createServer(program, handlers, settings, report), settings, notice, () => {});
   for (const part of parts) await part(host);
   dropSubscriptions(host.server);
-  installAuthentication(host);
+  acceptStaticToken(host);
   serveStreamable(host, false);
   serveHealth(host);
   await runStartHooks(handlers, configuration);
@@ -88,6 +88,6 @@ function dropSubscriptions({ capabilities, modernMethods, legacyMethods }: Serve
 
 /** On Node such a server refuses to start. Here there is no address to judge by until a request comes. */
 function isUnguarded({ site, settings }: Host, request: Request, platform: Platform | undefined): boolean {
-  if (site.authenticate !== undefined || settings.allowAnonymous) return false;
+  if (site.verifyToken !== undefined || settings.allowAnonymous) return false;
   return !isLoopback(new URL(request.url).hostname) || !isLoopback(clientAddress(request, platform) ?? "localhost");
 }

@@ -29,17 +29,14 @@ export function readCommandLine(args: string[]): Map<string, string[]> {
   return given;
 }
 
-export function helpText({ name, version, parts, configuration }: Program): string {
+export function helpText({ name, version, parts, variables }: Program): string {
   const row = (left: string, right: string): string => `  ${left.padEnd(24)} ${right}`;
   const flags = FLAGS.filter(([, , , , part]) => !part || parts.includes(part));
-  const variables = configuration.flat().map(({ name, optional, expected, description }) => {
-    return row(name, `${expected}${optional ? " (optional)" : ""}${description ? `: ${description}` : ""}`);
-  });
   return [
     `${name} ${version}, an MCP server\n\nFlags (each also as NBMCP_<FLAG>):`,
     ...flags.map(([flag, , { placeholder }, help]) => row(`--${flag} ${placeholder}`, help)),
     "  --help, --version\n\nEnvironment:",
     row("NBMCP_TOKEN", "a bearer token that HTTP callers must send (optional)"),
-    ...new Set(variables),
+    ...variables.map(([variable, help]) => row(variable, help)),
   ].join("\n");
 }

@@ -3,7 +3,7 @@
 import { rateLimit } from "../auth/rate-limit.ts";
 import { isInCall } from "../execute/call-frame.ts";
 import { Interrupted } from "../execute/errors.ts";
-import { readConfiguration, runStartHooks, StartError } from "../execute/lifecycle.ts";
+import { runStartHooks, StartError } from "../execute/lifecycle.ts";
 import type { Program } from "../execute/program.ts";
 import { diagnosticsChannel } from "../observe/diagnostics-channel.ts";
 import { createServer } from "../protocol/core.ts";
@@ -33,7 +33,7 @@ export async function serve(program: Program, parts: Part[]): Promise<void> {
       return;
     }
     const settings = readSettings(program, given, process.env);
-    const configuration = readConfiguration(program, process.env);
+    const configuration = program.configure(process.env);
     guardProcess(program, settings);
     const { handlers } = await program.load();
     let isStopping = false;

@@ -24,7 +24,7 @@ export function serveEvents({ server, settings, site }: Host): void {
     const { principal } = http;
     const seesAll = holdsScopes(principal, [EVENTS_SCOPE]);
     const stream = openLastingStream(server, http);
-    stream.write(JSON.stringify({ server: server.program.name }), "connected");
+    stream.write(`{"server":${JSON.stringify(server.program.name)}}`, "connected");
     http.onClose(
       bus.subscribe("toolCall", ({ principalId, scopes, json }: CallNotice) => {
         const isOwn = principalId === principal?.id && holdsScopes(principal, scopes);

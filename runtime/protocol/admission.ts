@@ -1,6 +1,5 @@
 import type { CallKind } from "../api/hooks.ts";
 import type { JsonRecord } from "../execute/call.ts";
-import { MissingCapability } from "../execute/errors.ts";
 import type { Operation } from "../execute/operation.ts";
 import { Refusal } from "../values/contract.ts";
 import type { Exchange } from "./exchange.ts";
@@ -24,8 +23,6 @@ export function startCall(exchange: Exchange, operation: Operation, input: JsonR
     }
     if (server.jobs.size >= MAX_RUNNING_CALLS) throw busy(`it is at its limit of ${MAX_RUNNING_CALLS} running calls`);
     for (const guard of server.guards) guard(job);
-    const missing = operation.requires?.filter((capability) => !exchange.can(capability));
-    if (missing?.length) throw new MissingCapability(missing);
     const accepted = operation.accept(input);
     if (accepted instanceof Refusal) {
       job.refuse(accepted);

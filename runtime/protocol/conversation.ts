@@ -29,10 +29,19 @@ export function conversation({ server }: ProtocolHost): void {
   const floor: Floor = { suspended: new Map(), waiting: new Set(), isStopping: false };
   server.createCaller = (job) => new Conversation(job, floor);
   server.resume = (exchange) => resume(floor.suspended, exchange);
+  server.streamNote = streamNote;
   server.stopListeners.push(() => {
     floor.isStopping = true;
     for (const asker of floor.waiting) asker.abandon(STOPPING);
   });
+}
+
+function streamNote(job: Job): string {
+  if (!job.operation.isGenerator || !job.hasBegun) return "";
+  const count = `${job.chunks} chunk${job.chunks === 1 ? "" : "s"}`;
+  return job.caller.wantsChunks
+    ? `\n${count} went out before this.`
+    : `\nIt came after ${count}, of which none went out.`;
 }
 
 class Conversation implements Caller {

@@ -3,7 +3,6 @@ import type { JsonRecord } from "../execute/call.ts";
 import type { Outcome } from "../values/contract.ts";
 import type { Channel } from "./channel.ts";
 import type { ClientState, Recipient, Work } from "./contracts.ts";
-import { downgradeMembers } from "./downgrade.ts";
 import { cancelled, type Fault } from "./faults.ts";
 import { hasCapability, type OpenRequest } from "./peer.ts";
 import { modernEnding, type Revision } from "./revisions.ts";
@@ -92,7 +91,7 @@ export class Exchange implements Recipient, OpenRequest {
     const outcome = this.reshape === undefined ? given : this.reshape(given);
     const { revision } = this.client;
     let { members } = outcome;
-    if (!revision.hasJune2025Fields) members = downgradeMembers(members, revision);
+    if (!revision.hasJune2025Fields) members = this.server.downgrade?.(members, revision) ?? members;
     else if (outcome.structured !== undefined) members += `,"structuredContent":${outcome.structured}`;
     if (outcome.isError) members += ',"isError":true';
     this.result(members, outcome.meta);

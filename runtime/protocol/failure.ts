@@ -1,14 +1,13 @@
 // What a client is told when a call does not give its result.
 
 import { ProtocolError, ToolError } from "../api/errors.ts";
-import { Interrupted, MissingCapability, messageOf, ResourceNotFound, ResultTooLarge } from "../execute/errors.ts";
+import { Interrupted, messageOf, ResultTooLarge } from "../execute/errors.ts";
 import { BrokenValue, type Outcome, Refusal } from "../values/contract.ts";
 import { textBlock } from "../values/write.ts";
-import { Fault, INTERNAL_ERROR, INVALID_PARAMS, MISSING_CAPABILITY } from "./faults.ts";
+import { Fault, INTERNAL_ERROR, INVALID_PARAMS } from "./faults.ts";
 import type { Job } from "./job.ts";
-import { clip, quote, randomToken } from "./json.ts";
+import { clip, randomToken } from "./json.ts";
 import { exceedsBytes } from "./limits.ts";
-import type { Revision } from "./revisions.ts";
 
 /** Keeps a model from simply calling again. */
 const EFFECTS_MAY_STAND = " The tool ran, and its effects may stand: check before you call it again.";
@@ -16,22 +15,16 @@ const EFFECTS_MAY_STAND = " The tool ran, and its effects may stand: check befor
 /** Escaped as JSON, a character takes at most this many bytes. */
 const WIDEST_CHARACTER = 6;
 
-export function resourceNotFound(uri: string, revision: Revision): Fault {
-  const message = `Resource not found: ${quote(uri)}`;
-  return new Fault(revision.resourceNotFoundCode, message, 200, { uri: clip(uri, 2048) });
-}
-
 /** A tool's own failure is a result that the model reads. Every other failure is a JSON-RPC error. */
 export function describeFailure(job: Job, error: unknown): Outcome | Fault {
-  const { operation, recipient } = job;
+  const { operation, server } = job;
   if (error instanceof Fault) return error;
   if (error instanceof ProtocolError) return faultOf(job, error);
-  if (error instanceof ResourceNotFound) return resourceNotFound(job.uri ?? "", recipient.revision);
-  if (error instanceof MissingCapability && recipient.revision.isModern) {
-    const requiredCapabilities = Object.fromEntries(error.capabilities.map((name) => [name, {}]));
-    return new Fault(MISSING_CAPABILITY, error.message, 400, { requiredCapabilities });
+  for (const toFault of server.faultMakers) {
+    const fault = toFault(job, error);
+    if (fault) return fault;
   }
-  const text = fitted(job, explain(job, error)) + chunkNote(job);
+  const text = fitted(job, explain(job, error)) + (server.streamNote?.(job) ?? "");
   if (operation.kind !== "tool") return new Fault(error instanceof Refusal ? INVALID_PARAMS : INTERNAL_ERROR, text);
   return { members: textBlock(text), isError: true };
 }
@@ -55,14 +48,6 @@ function explain({ operation, server, recipient, hasBegun }: Job, error: unknown
   const reference = randomToken().slice(0, 12);
   server.report(`${kind} ${name} failed (reference ${reference})`, error);
   return `Internal error (reference ${reference}). The server's log has the details.`;
-}
-
-function chunkNote(job: Job): string {
-  if (!job.operation.isGenerator || !job.hasBegun) return "";
-  const count = `${job.chunks} chunk${job.chunks === 1 ? "" : "s"}`;
-  return job.caller.wantsChunks
-    ? `\n${count} went out before this.`
-    : `\nIt came after ${count}, of which none went out.`;
 }
 
 function fitted(job: Job, text: string): string {

@@ -1,16 +1,16 @@
 import type { Principal } from "../api/context.ts";
-import type { Call, Caller, JsonRecord } from "../execute/call.ts";
+import type { Caller, JsonRecord } from "../execute/call.ts";
 import { Catalogue } from "../execute/catalogue.ts";
 import type { Execute } from "../execute/operation.ts";
 import type { Handlers, Program } from "../execute/program.ts";
 import { Bus } from "./bus.ts";
 import type { EndedCall, Journal, ServerSettings } from "./contracts.ts";
 import type { Exchange } from "./exchange.ts";
-import { busy } from "./faults.ts";
+import { busy, type Fault } from "./faults.ts";
 import type { Job } from "./job.ts";
 import { membersOf } from "./json.ts";
 import { MAX_OPEN_STREAMS, SMALL_MESSAGE } from "./limits.ts";
-import { eraHasMethod, modernEnding, SERVER_INFO_KEY } from "./revisions.ts";
+import { eraHasMethod, modernEnding, type Revision, SERVER_INFO_KEY } from "./revisions.ts";
 import { createOwner } from "./scopes.ts";
 
 /** Answers a request, now or later. A thrown `Fault` is its answer. */
@@ -55,7 +55,9 @@ export class Server {
     return call.operation.execute(call);
   };
   /** Each may refuse a call by throwing a `Fault`. */
-  readonly guards: ((call: Call) => void)[] = [];
+  readonly guards: ((job: Job) => void)[] = [];
+  /** Each may know an error as one that is answered with a JSON-RPC error. */
+  readonly faultMakers: ((job: Job, error: unknown) => Fault | undefined)[] = [];
   readonly observers: ((call: EndedCall) => void)[] = [];
   /** Whether anything wants the duration of a call. Reading the clock twice is a fifth of a quick one. */
   isTimed = (): boolean => false;
@@ -63,6 +65,10 @@ export class Server {
   readonly stopListeners: (() => void)[] = [];
   journal: Journal | undefined;
   createCaller: ((job: Job) => Caller) | undefined;
+  /** Ends the text of a failure with what became of a generator's chunks. */
+  streamNote: ((job: Job) => string) | undefined;
+  /** Rewrites a result's members for a revision before 2025-06-18. Absent where results hold only text. */
+  downgrade: ((members: string, revision: Revision) => string) | undefined;
   /** Continues the suspended call that a request's `requestState` names. */
   resume: Method | undefined;
   /** Takes over an admitted call of a `@task` tool. Returns false to have it run inline. */

@@ -1,9 +1,8 @@
-import type { Item, JsonObject, StartHook } from "../../model.ts";
+import type { Item, JsonObject } from "../../model.ts";
 import type { BuildOptions } from "../../options.ts";
 import { type Listing, listedItems } from "../listing.ts";
-import { describeType } from "../schema/index.ts";
-import { notesOf } from "../schema/shapes.ts";
 import { literal } from "../values/module.ts";
+import { configurationCode, variablesHelp } from "./configuration.ts";
 import { Imports } from "./imports.ts";
 import { itemsOf, runtimeParts, usesWorkers } from "./parts.ts";
 import { type Compilers, objectCode, render } from "./wiring.ts";
@@ -24,7 +23,8 @@ export function entryModule(compilers: Compilers, listed: Listing, options: Buil
     scopes: literal([...new Set(itemsOf(model).flatMap(({ scopes }) => scopes))]),
     lists: Object.fromEntries(lists),
     resources: literal(model.resources.map(({ name, uri, template }) => ({ name, uri, template }))),
-    configuration: model.onStart.map((hook) => variablesCode(compilers, imports, hook)),
+    variables: literal(variablesHelp(model)),
+    configuration: configurationCode(compilers, imports),
     start:
       options.target === "fetch"
         ? `export default ${imports.runtime("createFetchHandler")}`
@@ -39,17 +39,4 @@ export function entryModule(compilers: Compilers, listed: Listing, options: Buil
 function listCode(listed: JsonObject[], items: Item[]): string {
   const scopes = items.map((item) => item.scopes);
   return objectCode({ text: JSON.stringify(listed), scopes: scopes.flat().length > 0 ? scopes : undefined });
-}
-
-function variablesCode(compilers: Compilers, imports: Imports, { configuration }: StartHook): string[] {
-  const { types } = compilers.model;
-  return (configuration?.properties ?? []).map(({ name, optional, shape }) => {
-    const data = {
-      name,
-      optional,
-      expected: describeType(shape, types),
-      description: notesOf(shape, types).description,
-    };
-    return objectCode(data, compilers.importedReader(imports, shape));
-  });
 }

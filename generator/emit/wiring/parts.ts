@@ -1,4 +1,4 @@
-import type { Item, Model } from "../../model.ts";
+import type { Item, Model, ToolResult } from "../../model.ts";
 import type { BuildOptions, Part } from "../../options.ts";
 import { hasCompletions } from "./completions.ts";
 import type { RuntimeExport } from "./imports.ts";
@@ -9,6 +9,12 @@ export function itemsOf({ tools, resources, prompts }: Model): Item[] {
 
 export function usesWorkers(model: Model): boolean {
   return itemsOf(model).some(({ concurrency }) => concurrency !== "io");
+}
+
+const TEXT_RESULTS: ToolResult["kind"][] = ["text", "nothing", "dynamic", "object", "wrapped", "stream"];
+
+function sendsOnlyText({ tools, prompts, middleware }: Model): boolean {
+  return prompts.length + middleware.length === 0 && tools.every(({ result }) => TEXT_RESULTS.includes(result.kind));
 }
 
 /** The parts of the runtime that this server needs, in the order in which they install themselves. */
@@ -25,13 +31,16 @@ export function runtimeParts(model: Model, { parts, target, offersEveryList = fa
     ["resources", offersEveryList || model.resources.length > 0],
     ["prompts", offersEveryList || model.prompts.length > 0],
     ["completion", hasCompletions(model)],
+    ["richContent", !sendsOnlyText(model)],
     ["conversation", converses],
     // Each of these two wraps what is before it, so middleware runs around a worker's call.
     ["workers", usesWorkers(model)],
     ["middleware", model.middleware.length > 0],
     ["audit", has("audit")],
+    ["requirements", converses || itemsOf(model).some(({ requires }) => requires.length > 0)],
     ["tasks", hasTasks],
     ["jwt", has("jwt")],
+    ["issuedTokens", has("jwt") || model.authenticate !== undefined],
     ["redis", has("redis")],
     ["redisTasks", has("redis") && hasTasks],
     ["stdio", has("stdio")],

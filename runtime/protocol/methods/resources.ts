@@ -1,11 +1,12 @@
 import type { JsonRecord } from "../../execute/call.ts";
 import { Catalogue } from "../../execute/catalogue.ts";
+import { ResourceNotFound } from "../../execute/errors.ts";
 import type { Operation } from "../../execute/operation.ts";
 import { Refusal } from "../../values/contract.ts";
 import { refuseCall, startCall } from "../admission.ts";
-import { resourceNotFound } from "../failure.ts";
-import { invalidParams, shortOfMemory, stringParam } from "../faults.ts";
-import { membersOf, quote } from "../json.ts";
+import { Fault, invalidParams, shortOfMemory, stringParam } from "../faults.ts";
+import { clip, membersOf, quote } from "../json.ts";
+import type { Revision } from "../revisions.ts";
 import { holdsScopes, requireScopes } from "../scopes.ts";
 import type { ProtocolHost, Server } from "../server.ts";
 import { matchTemplate } from "../uri-template.ts";
@@ -29,6 +30,9 @@ export function resources({ server }: ProtocolHost): void {
   serveList(server, "resources/list", "resources");
   serveList(server, "resources/templates/list", "resourceTemplates");
   serveSubscriptions(server, locate);
+  server.faultMakers.push(({ uri = "", recipient }, error) =>
+    error instanceof ResourceNotFound ? resourceNotFound(uri, recipient.revision) : undefined,
+  );
 
   server.handle("resources/read", (exchange) => {
     const uri = stringParam(exchange.params, "uri");
@@ -52,6 +56,10 @@ export function resources({ server }: ProtocolHost): void {
     };
     startCall(exchange, resource, {}, address.uri);
   });
+}
+
+function resourceNotFound(uri: string, revision: Revision): Fault {
+  return new Fault(revision.resourceNotFoundCode, `Resource not found: ${quote(uri)}`, 200, { uri: clip(uri, 2048) });
 }
 
 /** A fixed URI wins. Of the templates that match, the first whose variables fit their types wins. */

@@ -3,7 +3,6 @@
 import type { JsonRecord } from "../../execute/call.ts";
 import { Fault, HEADER_MISMATCH } from "../../protocol/faults.ts";
 import type { Server } from "../../protocol/server.ts";
-import { fromBase64 } from "../../values/index.ts";
 import type { Http } from "./http.ts";
 
 /** The parameter that `Mcp-Name` repeats. */
@@ -36,5 +35,7 @@ export function mismatch(header: string): Fault {
 export function decodeHeader(header: string | undefined): string | undefined {
   const encoded = header?.startsWith("=?") ? WRAPPED.exec(header)?.[1] : undefined;
   if (encoded === undefined) return header;
-  return BASE64.test(encoded) ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(fromBase64(encoded)) : undefined;
+  if (!BASE64.test(encoded)) return undefined;
+  const bytes = Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0));
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 }

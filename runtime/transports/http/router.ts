@@ -36,8 +36,8 @@ export function createRouter(host: Host): (http: Http) => void {
       } else if (endpoint.isPublic) route(http);
       // A POST may carry a cancellation, which a draining server still wants.
       else if (server.isDraining && http.method !== "POST") throw shuttingDown();
-      else if (site.authenticate === undefined) route(http);
-      else authenticateThen(http, route, site.authenticate);
+      else if (site.verifyToken === undefined) route(http);
+      else authenticateThen(http, route, site.verifyToken);
     } catch (thrown) {
       refuseRequest(http, host, thrown);
     }

@@ -19,8 +19,8 @@ export class Site {
   /** Parameters for every `WWW-Authenticate` challenge. */
   readonly challenge: Record<string, string> = {};
   /** Absent if callers are anonymous. */
-  authenticate: Authenticator | undefined;
-  /** Set by the JWT part, and used by `authenticate`. */
+  verifyToken: Authenticator | undefined;
+  /** Set by the JWT part, and used by `verifyToken`. */
   verifyJwt: Authenticator | undefined;
   /** How many requests were answered with 401. */
   unauthorized = 0;

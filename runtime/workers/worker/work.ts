@@ -3,7 +3,7 @@
 import type { CallKind } from "../../api/hooks.ts";
 import { Catalogue } from "../../execute/catalogue.ts";
 import { ResultTooLarge } from "../../execute/errors.ts";
-import { readConfiguration, runStartHooks, runStopHooks } from "../../execute/lifecycle.ts";
+import { runStartHooks, runStopHooks } from "../../execute/lifecycle.ts";
 import type { Operation } from "../../execute/operation.ts";
 import type { Handlers, Program } from "../../execute/program.ts";
 import { report } from "../../host/report.ts";
@@ -81,7 +81,7 @@ class Worker {
         throw new Error("The server's file was replaced by a build that offers other things. Restart the server.");
       }
       if (usesStdio && this.isThread) guardProtocolStream();
-      const configuration = readConfiguration(program, process.env);
+      const configuration = program.configure(process.env);
       const { handlers } = await program.load();
       await runStartHooks(handlers, configuration);
       this.handlers = handlers;

@@ -10,14 +10,11 @@ import { expiryOf, grantFor } from "./grant.ts";
 /** Anyone can make a failing hook fail again, so its errors are printed no more often than this. */
 const REPORT_EVERY_MS = 10_000;
 
-/** Joins the ways in that are set up: the static token, or else a JWT, the hook, or a JWT and then the hook. */
-export function installAuthentication({ server, settings, site }: Host): void {
-  const { token: secret } = settings;
-  const { verifyJwt } = site;
+/** The part for tokens that others issue: a JWT, what the hook knows, or a JWT that the hook then decides on. */
+export function issuedTokens({ server, site }: Host): void {
   const hook = server.handlers.authenticate;
-  const verify = hook ? withHook(hook, verifyJwt) : verifyJwt;
-  if (secret === undefined && !verify) return;
-  const ownerGrant: Grant = { principal: server.owner, watch: () => () => {} };
+  const verify = hook ? withHook(hook, site.verifyJwt) : site.verifyJwt;
+  if (verify === undefined) return;
 
   let quietUntil = 0;
   const refuse = (error: unknown): never => {
@@ -28,21 +25,11 @@ export function installAuthentication({ server, settings, site }: Host): void {
     }
     throw refusal(503, "The server cannot check tokens just now.");
   };
-  site.authenticate = (token) => {
-    if (secret !== undefined && isSameSecret(token, secret)) return ownerGrant;
+  site.verifyToken = (token) => {
     // Only a remembered JWT is answered at once, and that cannot fail.
-    const grant = verify?.(token);
+    const grant = verify(token);
     return grant instanceof Promise ? grant.then(unlessOwner, refuse) : unlessOwner(grant);
   };
-}
-
-/** Takes a time that depends on the length of `given` alone. */
-function isSameSecret(given: string, secret: string): boolean {
-  let difference = given.length ^ secret.length;
-  for (let index = 0; index < given.length; index++) {
-    difference |= given.charCodeAt(index) ^ secret.charCodeAt(index % secret.length);
-  }
-  return difference === 0;
 }
 
 /** An id from a token must not lead to the owner's sessions, tasks and events. */

@@ -1,0 +1,32 @@
+// The environment variables that `@onStart` functions declare.
+
+import type { Model } from "../../model.ts";
+import { describeType } from "../schema/index.ts";
+import { notesOf } from "../schema/shapes.ts";
+import type { Imports } from "./imports.ts";
+import { type Compilers, objectCode } from "./wiring.ts";
+
+/** An expression that reads the argument of each function from the variable `environment`. */
+export function configurationCode(compilers: Compilers, imports: Imports): string {
+  const { onStart, types } = compilers.model;
+  if (onStart.length === 0) return "[]";
+  const hooks = onStart.map(({ configuration }) => {
+    const variables = (configuration?.properties ?? []).map(({ name, optional, shape }) =>
+      objectCode({ name, optional, type: describeType(shape, types) }, compilers.importedReader(imports, shape)),
+    );
+    return `[${variables.join(", ")}]`;
+  });
+  return `${imports.runtime("readVariables")}(environment, [${hooks.join(", ")}])`;
+}
+
+/** The lines of `--help`. A variable that several functions declare alike has one. */
+export function variablesHelp({ onStart, types }: Model): [name: string, help: string][] {
+  const lines = onStart
+    .flatMap(({ configuration }) => configuration?.properties ?? [])
+    .map(({ name, optional, shape }): [string, string] => {
+      const { description } = notesOf(shape, types);
+      const help = `${describeType(shape, types)}${optional ? " (optional)" : ""}`;
+      return [name, description ? `${help}: ${description}` : help];
+    });
+  return [...new Map(lines.map((line) => [line.join(" "), line])).values()];
+}

@@ -227,6 +227,14 @@ describe.concurrent.each(WORKER_MODES)("in %s mode", (mode) => {
   });
 });
 
+test.each(WORKER_MODES)("the error that ends a %s worker goes to the log, and not over the network", async (mode) => {
+  const server = await startHttp(file);
+  const result = await connectHttp(server.url).call(`crash_${mode}`);
+  expect(errorText(result)).toMatch(/^The worker .*effects may stand/);
+  expect(JSON.stringify(result)).not.toContain("hunter2");
+  await server.waitForStderr(/Error: password=hunter2/);
+});
+
 test("the server ends even if a thread is blocked outside JavaScript", async () => {
   const client = connect("cpu", { args: ["--grace", "100ms"] });
   client.watch("block");

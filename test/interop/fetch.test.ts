@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
@@ -21,6 +21,7 @@ async function freePort() {
 }
 
 type Env = Record<string, string>;
+type Launch = (folder: string, port: number, env: Env) => ChildProcess;
 
 const PLATFORMS = {
   workerd(folder: string, port: number, env: Env) {
@@ -35,8 +36,9 @@ const PLATFORMS = {
     writeFileSync(join(folder, "config.capnp"), config);
     return spawn(installed("workerd/bin/workerd"), ["serve", "config.capnp"], { cwd: folder, stdio: "ignore" });
   },
-  bun(folder: string, port: number, env: Env) {
-    const main = `import server from "./server.js"; export default { ...server, hostname: "127.0.0.1", port: ${port} };`;
+  bun(folder: string, port: number, env: Env, options: object = {}) {
+    const settings = JSON.stringify({ hostname: "127.0.0.1", port, ...options });
+    const main = `import server from "./server.js"; export default { ...server, ...${settings} };`;
     writeFileSync(join(folder, "main.js"), main);
     return spawn(installed("bun/bin/bun.exe"), ["main.js"], {
       cwd: folder,
@@ -58,20 +60,29 @@ export async function* count(to: number, ctx: Context) {
 export function packed() { return new Float64Array([1.5]); }
 /** @tool */
 export function fail(): string { throw new Error("password=hunter2"); }
+let naps = 0;
+/** @tool */
+export async function nap(ms: number, { progress }: Context) {
+  progress(++naps);
+  await new Promise((resolve) => setTimeout(resolve, ms));
+  return "awake";
+}
+/** @tool */
+export function naps_begun() { return String(naps); }
 `;
 
-describe.each(Object.entries(PLATFORMS))("on %s", (_, launch) => {
-  async function start(file: string, env: Env = {}) {
-    const port = await freePort();
-    const child = launch(dirname(file), port, env);
-    onCleanUp(() => child.kill("SIGKILL"));
-    const origin = `http://127.0.0.1:${port}`;
-    await expect.poll(async () => (await exchange(`${origin}/health`)).body).toBe("ok");
-    return `${origin}/mcp`;
-  }
+async function start(launch: Launch, file: string, env: Env = {}) {
+  const port = await freePort();
+  const child = launch(dirname(file), port, env);
+  onCleanUp(() => child.kill("SIGKILL"));
+  const origin = `http://127.0.0.1:${port}`;
+  await expect.poll(async () => (await exchange(`${origin}/health`)).body).toBe("ok");
+  return `${origin}/mcp`;
+}
 
+describe.each(Object.entries(PLATFORMS))("on %s", (_, launch) => {
   test("the weather example answers the official clients", async () => {
-    const url = await start(await buildFile("examples/weather/tools.ts", { target: "fetch" }));
+    const url = await start(launch, await buildFile("examples/weather/tools.ts", { target: "fetch" }));
     for (const era of ERAS) {
       const client = await connectOfficial(era, url);
       expect((await client.listTools()).tools.map(({ name }: any) => name)).toEqual(["get_weather"]);
@@ -81,7 +92,9 @@ describe.each(Object.entries(PLATFORMS))("on %s", (_, launch) => {
   });
 
   test.each(["2025-11-25", MODERN])("a token, rich values, streams and cancellation work in %s", async (version) => {
-    const url = await start(await buildSource(SOURCE, { target: "fetch", with: ["jwt"] }), { NBMCP_TOKEN: "s3cret" });
+    const url = await start(launch, await buildSource(SOURCE, { target: "fetch", with: ["jwt"] }), {
+      NBMCP_TOKEN: "s3cret",
+    });
     expect((await exchange(url, { body: rpc("ping") })).status).toBe(401);
     const client = await connectHttp(url, { Authorization: "Bearer s3cret" }).greet(version);
     expect((await client.call("rich", { bytes: "AQID", at: "2026-03-01" })).structuredContent).toEqual({
@@ -100,4 +113,26 @@ describe.each(Object.entries(PLATFORMS))("on %s", (_, launch) => {
     expect((await client.call("count", { to: 2 })).structuredContent).toEqual({ result: [1, 2] });
     expect(client.received.filter(({ error }) => error)).toEqual([]);
   });
+
+  test("a call that $/cancelRequest cancels is answered with -32800", async () => {
+    const url = await start(launch, await buildSource(SOURCE, { target: "fetch" }));
+    const client = await connectHttp(url).greet("2025-11-25");
+    const headers = { "Mcp-Session-Id": client.session };
+    const body = rpc("tools/call", { name: "nap", arguments: { ms: 600_000 } }, "nap");
+    const napping = exchange(url, { headers, body });
+    await expect.poll(() => client.text("naps_begun")).toBe("1");
+    await client.send({ method: "$/cancelRequest", params: { id: "nap" } });
+    expect(await napping).toMatchObject({ status: 200, json: { id: "nap", error: { code: -32800 } } });
+  });
+});
+
+test("on Bun, a call may be quiet for longer than the idle timeout, with a stream or without", async () => {
+  const launch: Launch = (...given) => PLATFORMS.bun(...given, { idleTimeout: 1 });
+  const url = await start(launch, await buildSource(SOURCE, { target: "fetch" }));
+  // Bun looks for idle connections every four seconds.
+  const nap = (_meta?: object) =>
+    exchange(url, { body: rpc("tools/call", { name: "nap", arguments: { ms: 6000 }, _meta }) });
+  const [streamed, plain] = await Promise.all([nap({ progressToken: 1 }), nap()]);
+  expect(streamed.body).toMatch(/notifications\/progress.*"awake"/s);
+  expect(plain.json.result.content[0].text).toBe("awake");
 });

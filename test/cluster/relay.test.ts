@@ -163,6 +163,18 @@ describe.concurrent("a 2025 session", () => {
     expect(second.messages.map(({ params }) => params.uri)).toEqual(["note://y"]);
   });
 
+  test("has 1,000 subscriptions on all replicas together", async () => {
+    const session = await Session.open(a);
+    const subscribe = (id: number) => rpc("resources/subscribe", { uri: `note://${id}` }, id);
+    const { json } = await session.post(
+      a,
+      Array.from({ length: 1000 }, (_, id) => subscribe(id)),
+    );
+    expect(json.filter(({ result }) => result)).toHaveLength(1000);
+    expect((await session.post(b, subscribe(1000))).json.error.message).toMatch(/limit is 1000 subscriptions/);
+    expect((await session.post(b, subscribe(0))).json.result).toEqual({});
+  });
+
   test("is answered and cancelled through another replica, but not by another session", async () => {
     const [session, other, label] = [await Session.open(a), await Session.open(a), deployment.trace.label()];
     const stream = await session.stream(a, callOf("ask_then_wait", { label }, 7));

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { ProtocolError } from "../api/errors.ts";
+import { abortable } from "./abortable.ts";
 import { onLines } from "./lines.ts";
 
 export type Fields = Record<string, unknown>;
@@ -49,20 +50,21 @@ export class Channel {
     });
   }
 
-  request(method: string, params: Fields, signal?: AbortSignal): Promise<Fields> {
-    return new Promise<Fields>((resolve, reject) => {
-      if (this.#end) throw new ServerEnded(this.#end);
-      signal?.throwIfAborted();
-      const id = ++this.#lastId;
-      this.#send({ id, method, params });
-      this.#waiting.set(id, { resolve, reject });
-      this.#holdProcess(true);
-      signal?.addEventListener("abort", () => {
-        if (!this.#waiting.delete(id)) return;
-        this.#send({ method: "notifications/cancelled", params: { requestId: id } });
-        reject(signal.reason);
-      });
-    }).finally(() => this.#holdProcess(this.#waiting.size > 0 || this.#end !== undefined));
+  async request(method: string, params: Fields, signal?: AbortSignal): Promise<Fields> {
+    if (this.#end) throw new ServerEnded(this.#end);
+    signal?.throwIfAborted();
+    const id = ++this.#lastId;
+    this.#send({ id, method, params });
+    const reply = new Promise<Fields>((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+    const cancel = (): void => {
+      if (this.#waiting.delete(id)) this.#send({ method: "notifications/cancelled", params: { requestId: id } });
+    };
+    this.#holdProcess(true);
+    try {
+      return await abortable(reply, signal, cancel);
+    } finally {
+      this.#holdProcess(this.#waiting.size > 0 || this.#end !== undefined);
+    }
   }
 
   /** Lets running calls and `@onStop` finish. */

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ClientCapability, LogLevel } from "../api/context.ts";
 import { ProtocolError } from "../api/errors.ts";
+import { abortable } from "./abortable.ts";
 import type { Channel, Fields } from "./channel.ts";
 
 export interface Question {
@@ -63,7 +64,12 @@ export async function exchange(channel: Channel, method: string, params: Fields,
       const inputResponses = await answerAll(result, handlers);
       result = await send(method, { ...params, requestState: result.requestState, inputResponses });
     }
-    return result.resultType === "task" ? await followTask(result, send, handlers) : result;
+    if (result.resultType !== "task") return result;
+    return await followTask(result, send, handlers).catch(async (error) => {
+      // A task outlives its requests, and would go on with nobody to follow it.
+      await channel.request("tasks/cancel", { taskId: result.taskId, _meta }).catch(() => {});
+      throw error;
+    });
   } finally {
     channel.listeners.delete(listener);
   }
@@ -74,7 +80,7 @@ type Send = (method: string, params: Fields) => Promise<Fields>;
 async function answerAll({ inputRequests = {} }: Fields, handlers: Handlers): Promise<Fields> {
   const answers: [string, Fields][] = [];
   for (const [key, { method, params = {} }] of Object.entries(inputRequests as Record<string, Question>)) {
-    answers.push([key, await handlers.answer({ method, params })]);
+    answers.push([key, await abortable(handlers.answer({ method, params }), handlers.signal)]);
   }
   return Object.fromEntries(answers);
 }

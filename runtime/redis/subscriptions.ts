@@ -5,7 +5,7 @@ import { MAX_SUBSCRIPTIONS } from "../protocol/limits.ts";
 import { checkSubscription } from "../protocol/methods/changes.ts";
 import type { Host } from "../transports/host.ts";
 import type { Session } from "../transports/http/sessions.ts";
-import type { Mesh } from "./mesh.ts";
+import { ignore, type Mesh } from "./mesh.ts";
 import { afterSessionMethod } from "./session-method.ts";
 
 /** Past this many sessions with subscriptions, those of the one that has been idle longest are dropped. */
@@ -47,9 +47,11 @@ export class Subscriptions {
   async load(session: Session): Promise<void> {
     if (session.endStream === undefined) return;
     const key = this.keyOf(session.id);
-    const [uris] = await this.mesh.link.use((redis) =>
-      Promise.all([redis.smembers(key), redis.pexpire(key, KEEP_MS), redis.zadd(this.index, "XX", Date.now(), key)]),
-    );
+    const uris = await this.mesh.link.use((redis) => {
+      // A Redis that is full refuses writes, and can still be read.
+      Promise.all([redis.pexpire(key, KEEP_MS), redis.zadd(this.index, "XX", Date.now(), key)]).catch(ignore);
+      return redis.smembers(key);
+    });
     session.subscriptions = new Set(uris);
   }
 
@@ -71,6 +73,8 @@ export class Subscriptions {
       if (count !== 0) await this.mesh.broadcast("subscription", { session: session.id, uri, isOn });
     } catch (error) {
       if (isOn) session.subscriptions?.delete(uri);
+      // Redis may have had it from before. If Redis is away, rejoining loads it.
+      await this.load(session).catch(ignore);
       throw error;
     }
     await this.load(session);

@@ -215,6 +215,26 @@ describe.concurrent("failures", { timeout: 120_000 }, () => {
     expect(await textOf(client, kept.id)).toBe(`${kept.label} done`);
   });
 
+  test("while Redis is full, a session keeps the subscriptions that it has, and can give one up", async () => {
+    const deployment = await Deployment.start(file, 1);
+    const replica = deployment.at(0);
+    const session = await Session.open(replica);
+    const change = async (verb: string, uri: string) =>
+      (await session.post(replica, rpc(`resources/${verb}`, { uri }))).json;
+    for (const uri of ["note://dropped", "note://kept"]) await change("subscribe", uri);
+    await deployment.redis.client().config("SET", "maxmemory", "1");
+    const { messages } = await session.stream(replica);
+    expect((await change("unsubscribe", "note://dropped")).result).toEqual({});
+    for (const uri of ["note://refused", "note://kept"]) {
+      expect((await change("subscribe", uri)).error.message).toContain("OOM");
+    }
+    for (const uri of ["note://dropped", "note://refused", "note://kept"]) {
+      await session.post(replica, callOf("touch", { uri }));
+    }
+    await waitFor(() => messages.length > 0);
+    expect(messages.map(({ params }) => params.uri)).toEqual(["note://kept"]);
+  });
+
   test("a stored task of another version runs if it still fits, and otherwise ends with the reason", async () => {
     const deployment = await Deployment.start(file, 1);
     const [client, redis] = [await connect(deployment.at(0).url), deployment.redis.client()];

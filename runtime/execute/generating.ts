@@ -7,8 +7,8 @@ import type { Invoke } from "./returning.ts";
 
 /** How long a generator that never waits may keep timers, cancellations and other calls from running. */
 const TURN_MS = 4;
-/** Past this many collected chunks, progress goes out once a turn. */
-const CHUNKS_REPORTED_SINGLY = 100;
+/** Past this many collected chunks, their count is passed on once a turn. */
+export const CHUNKS_REPORTED_SINGLY = 100;
 
 /** Runs a generator: its chunks go out as they come if the caller wants that, and are collected otherwise. */
 export function generating(invoke: Invoke, serialize: Serialize, collect: (chunks: string[]) => Outcome): Execute {

@@ -9,10 +9,9 @@ import { MAX_ENDED_SESSIONS, type Session, type SessionRelay } from "../transpor
 import { ignore, type Mesh } from "./mesh.ts";
 import type { Outbox } from "./outbox.ts";
 import { afterSessionMethod } from "./session-method.ts";
-import { Subscriptions } from "./subscriptions.ts";
+import { KEEP_MS, Subscriptions } from "./subscriptions.ts";
 
 const MAX_LOG_LEVELS = 10_000;
-const KEEP_MS = 30 * 86_400_000;
 
 /** Each is a list in Redis, which a replica reads whole when it joins, so that no call has to look anything up. */
 type Fact = "ended-sessions" | "log-levels";

@@ -10,7 +10,8 @@ import { afterSessionMethod } from "./session-method.ts";
 
 /** Past this many sessions with subscriptions, those of the one that has been idle longest are dropped. */
 const MAX_SESSIONS = 100_000;
-const KEEP_MS = 30 * 86_400_000;
+/** How long Redis keeps what it knows of idle sessions. */
+export const KEEP_MS = 30 * 86_400_000;
 
 /** Keys: the session's set, the index of sets. Arguments: the time, the URI. Returns 0 if the set is full. */
 const ADD = `

@@ -4,9 +4,9 @@ import { MissingCapability, ResultTooLarge } from "../execute/errors.ts";
 import { hash } from "../execute/hash.ts";
 import type { Recipient } from "../protocol/contracts.ts";
 import { describeFailure } from "../protocol/failure.ts";
-import { Fault, INTERNAL_ERROR, invalidParams } from "../protocol/faults.ts";
+import { Fault, INTERNAL_ERROR } from "../protocol/faults.ts";
 import type { Job } from "../protocol/job.ts";
-import { clip, membersOf, quote } from "../protocol/json.ts";
+import { clip, membersOf } from "../protocol/json.ts";
 import { exceedsBytes } from "../protocol/limits.ts";
 import { unanswered } from "../protocol/questions/answers.ts";
 import { OpenQuestions } from "../protocol/questions/open-questions.ts";
@@ -81,8 +81,7 @@ export class TaskRun implements Recipient, Caller {
   answer(given: JsonRecord): void {
     const open = this.questions.requests();
     const answers = Object.fromEntries(Object.entries(given).filter(([key]) => Object.hasOwn(open, key)));
-    const malformed = this.questions.findMalformed(answers);
-    if (malformed !== undefined) throw invalidParams(`The answer to ${quote(malformed)} is malformed.`);
+    this.questions.refuseMalformed(answers);
     if (Object.keys(answers).length === 0) return;
     this.questions.take({ ...this.order.ahead, ...answers });
     this.report();

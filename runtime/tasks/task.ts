@@ -5,7 +5,7 @@ import type { JsonRecord } from "../execute/call.ts";
 import type { Exchange } from "../protocol/exchange.ts";
 import type { Job } from "../protocol/job.ts";
 import { isRecord, membersOf, randomToken } from "../protocol/json.ts";
-import { CAPABILITIES } from "../protocol/questions/answers.ts";
+import { answersOf, capabilitiesOf } from "../protocol/questions/answers.ts";
 import type { TaskRun } from "./run.ts";
 
 export const TASKS_EXTENSION = "io.modelcontextprotocol/tasks";
@@ -85,9 +85,9 @@ export function createOrder(job: Job, exchange: Exchange): Order {
     arguments: job.arguments,
     principal: job.principal,
     meta: exchange.meta,
-    capabilities: CAPABILITIES.filter((capability) => exchange.can(capability)),
+    capabilities: capabilitiesOf(exchange),
     isLocal: exchange.isLocal,
-    ahead: (exchange.params.inputResponses ?? {}) as JsonRecord,
+    ahead: answersOf(exchange),
   };
 }
 

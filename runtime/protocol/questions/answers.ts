@@ -1,6 +1,6 @@
 import type { ClientCapability } from "../../api/context.ts";
 import { ToolError } from "../../api/errors.ts";
-import type { JsonRecord } from "../../execute/call.ts";
+import type { Caller, JsonRecord } from "../../execute/call.ts";
 import { isRecord } from "../json.ts";
 
 export const CAPABILITIES: ClientCapability[] = ["elicitation", "sampling", "roots"];
@@ -10,6 +10,14 @@ export const QUESTION_METHODS: Record<ClientCapability, string> = {
   sampling: "sampling/createMessage",
   roots: "roots/list",
 };
+
+export function capabilitiesOf(client: Pick<Caller, "can">): ClientCapability[] {
+  return CAPABILITIES.filter((capability) => client.can(capability));
+}
+
+export function answersOf({ params }: { params: JsonRecord }): JsonRecord {
+  return (params.inputResponses ?? {}) as JsonRecord;
+}
 
 /** Whether this has the form of an answer to that kind of question. A form's fields are checked where it was asked. */
 export function isAnswer(capability: ClientCapability, answer: unknown): answer is JsonRecord {

@@ -6,12 +6,12 @@ import type { Outcome } from "../../values/contract.ts";
 import { unknownRequestState } from "../admission.ts";
 import type { Recipient } from "../contracts.ts";
 import { Exchange } from "../exchange.ts";
-import { type Fault, invalidParams } from "../faults.ts";
+import type { Fault } from "../faults.ts";
 import type { Job } from "../job.ts";
-import { isRecord, membersOf, quote, randomToken } from "../json.ts";
+import { isRecord, membersOf, randomToken } from "../json.ts";
 import { parseMessage } from "../parse.ts";
 import { MODERN } from "../revisions.ts";
-import { CAPABILITIES, unanswered } from "./answers.ts";
+import { answersOf, capabilitiesOf, unanswered } from "./answers.ts";
 import type { Asker } from "./asker.ts";
 import { OpenQuestions } from "./open-questions.ts";
 
@@ -70,8 +70,7 @@ export class SuspendingAsker implements Asker, Recipient {
 
   resume(exchange: Exchange): void {
     const answers = answersOf(exchange);
-    const malformed = this.questions.findMalformed(answers);
-    if (malformed !== undefined) throw invalidParams(`The answer to ${quote(malformed)} is malformed.`);
+    this.questions.refuseMalformed(answers);
     this.forget();
     if (this.deliverEnd) {
       this.deliverEnd(exchange);
@@ -110,7 +109,7 @@ export class SuspendingAsker implements Asker, Recipient {
   }
 
   private suspend(exchange: Exchange): void {
-    this.capabilities = CAPABILITIES.filter((name) => exchange.can(name));
+    this.capabilities = capabilitiesOf(exchange);
     this.state = exchange.server.bus.address + randomToken();
     this.suspended.set(this.state, this);
     this.job.recipient = this;
@@ -131,10 +130,6 @@ export class SuspendingAsker implements Asker, Recipient {
     clearTimeout(this.timer);
     this.timer = undefined;
   }
-}
-
-function answersOf({ params }: Exchange): JsonRecord {
-  return (params.inputResponses ?? {}) as JsonRecord;
 }
 
 /** Equal for two requests that make the same call, whatever the order of their keys. */

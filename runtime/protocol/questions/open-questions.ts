@@ -1,4 +1,6 @@
 import type { JsonRecord, Question } from "../../execute/call.ts";
+import { invalidParams } from "../faults.ts";
+import { quote } from "../json.ts";
 import { isAnswer, QUESTION_METHODS } from "./answers.ts";
 
 interface Pending {
@@ -38,11 +40,12 @@ export class OpenQuestions {
     return new Promise((resolve, reject) => this.pending.set(key, { question, resolve, reject }));
   }
 
-  /** The key of an open question whose answer is malformed, if there is one. */
-  findMalformed(answers: JsonRecord): string | undefined {
-    return [...this.pending].find(
-      ([key, { question }]) => Object.hasOwn(answers, key) && !isAnswer(question.capability, answers[key]),
-    )?.[0];
+  refuseMalformed(answers: JsonRecord): void {
+    for (const [key, { question }] of this.pending) {
+      if (Object.hasOwn(answers, key) && !isAnswer(question.capability, answers[key])) {
+        throw invalidParams(`The answer to ${quote(key)} is malformed.`);
+      }
+    }
   }
 
   /** Gives open questions their answers, and keeps the other answers for questions to come. */

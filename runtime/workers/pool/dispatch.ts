@@ -1,6 +1,6 @@
 import type { Call } from "../../execute/call.ts";
 import { LOG_LEVELS } from "../../execute/log-levels.ts";
-import { CAPABILITIES } from "../../protocol/questions/answers.ts";
+import { capabilitiesOf } from "../../protocol/questions/answers.ts";
 import type { Answer, Asked, Audience, CallMessage, ToWorker } from "../messages.ts";
 import { pack } from "../packing.ts";
 
@@ -136,7 +136,7 @@ export class Dispatch {
   private audience(): Audience {
     const { caller, meta, operation } = this.call;
     return {
-      capabilities: CAPABILITIES.filter((capability) => caller.can(capability)),
+      capabilities: capabilitiesOf(caller),
       logFrom: LOG_LEVELS.findIndex((level) => caller.wantsLog(level)),
       // A task keeps its progress, and the request that brings an answer may bring a token.
       wantsProgress: meta.progressToken !== undefined || operation.task !== undefined || this.hasAsked,

@@ -1,13 +1,11 @@
 import type { Principal } from "../../api/context.ts";
 import type { Call, JsonRecord } from "../../execute/call.ts";
+import { CHUNKS_REPORTED_SINGLY } from "../../execute/generating.ts";
 import type { Operation } from "../../execute/operation.ts";
 import type { Order } from "../messages.ts";
 import { unpack } from "../packing.ts";
 import type { RemoteCaller } from "./caller.ts";
 import type { Uplink } from "./uplink.ts";
-
-/** Past this many collected chunks, the server learns their count once a turn. */
-const CHUNKS_COUNTED_SINGLY = 100;
 
 /** A call, as the function in a worker sees it. */
 export class WorkerCall implements Call {
@@ -56,7 +54,7 @@ export class WorkerCall implements Call {
   set chunks(count: number) {
     this.count = count;
     if (this.caller.wantsChunks) return;
-    if (count <= CHUNKS_COUNTED_SINGLY) this.sendCount();
+    if (count <= CHUNKS_REPORTED_SINGLY) this.sendCount();
     else this.countTimer ??= setTimeout(() => this.sendCount());
   }
 

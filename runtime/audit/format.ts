@@ -1,6 +1,6 @@
 // A line of the audit log, as the server writes it and `nbmcp audit verify` reads it.
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 /** How every line begins. */
 export const LINE_START = `{"v":${FORMAT_VERSION},"seq":`;
 /** Far above any line that the server writes. */

@@ -3,7 +3,7 @@
 
 const DAYS_BEFORE_1970 = 719_468;
 
-export interface CalendarDate {
+interface CalendarDate {
   year: number;
   month: number;
   day: number;

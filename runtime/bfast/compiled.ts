@@ -32,7 +32,7 @@ interface Member {
 }
 
 /** A union whose members may fit the same value. `project` keeps what any of those that fit declares. */
-export interface Overlap {
+interface Overlap {
   members: Member[];
   project: (value: unknown) => unknown;
 }

@@ -4,7 +4,7 @@ import { Writer } from "./writer.ts";
 
 export type Write = (writer: Writer, value: unknown, depth: number) => void;
 
-export interface Recipe {
+interface Recipe {
   write: Write;
   /** The keys that `write` names by index. */
   keys: KeyTable;

@@ -25,7 +25,7 @@ const IMPATIENT = {
   maxRetriesPerRequest: 0,
 };
 
-export type Client = typeof Redis;
+type Client = typeof Redis;
 
 export class Link {
   /** Begins every key and channel. */

@@ -15,7 +15,7 @@ export interface TaskRecord extends Task {
 }
 
 /** `missing`: Redis has lost its data. `superseded`: the task has ended, or another attempt has begun. */
-export type Saved = "saved" | "missing" | "superseded";
+type Saved = "saved" | "missing" | "superseded";
 
 const READ_STATUS = `
 local status, attempt, holder = unpack(redis.call("HMGET", KEYS[1], "status", "attempt", "holder"))

@@ -15,7 +15,7 @@ import {
   type TaskStore,
 } from "./task.ts";
 
-export type Acknowledge = (exchange: Exchange, task: Task) => void;
+type Acknowledge = (exchange: Exchange, task: Task) => void;
 
 /** The caller of a call that is an ordinary one until its function calls `startTask()`, and a task from then on. */
 export class DeferringCaller implements Caller {

@@ -18,7 +18,7 @@ import { type Answered, type Order, stateOf, type TaskState } from "./task.ts";
 const TASK_FIELDS_BYTES = 256;
 const MAX_MESSAGE_LENGTH = 200;
 
-export interface RunOptions {
+interface RunOptions {
   /** How long a question stays open. */
   patienceMs: number;
   onChange(state: TaskState): void;

@@ -25,7 +25,7 @@ export function toResult({ method, params }: Question, answer: Answer): Fields {
 }
 
 /** The values that say yes to a form, if it asks no more than yes or no. */
-export function tickedForm({ requestedSchema }: Fields): Fields | undefined {
+function tickedForm({ requestedSchema }: Fields): Fields | undefined {
   const fields = Object.entries((requestedSchema as { properties: Record<string, Fields> }).properties);
   const isYesOrNo = fields.length <= 1 && fields.every(([, { type }]) => type === "boolean");
   return isYesOrNo ? Object.fromEntries(fields.map(([name]) => [name, true])) : undefined;

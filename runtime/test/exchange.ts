@@ -22,7 +22,7 @@ export interface Log {
   data: unknown;
 }
 
-export interface Handlers {
+interface Handlers {
   capabilities: ClientCapability[];
   /** Gives the result that MCP defines for the question's method. */
   answer(question: Question): Fields | Promise<Fields>;

@@ -7,7 +7,7 @@ export interface Link {
   kill(): void;
 }
 
-export interface LinkListener {
+interface LinkListener {
   receive(message: FromWorker): void;
   /** Called once, after the last message. `cause` goes on from "The worker". */
   ended(cause: string): void;

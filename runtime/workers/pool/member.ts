@@ -4,7 +4,8 @@ import { usesStdio } from "../../transports/settings.ts";
 import type { FromWorker, ToWorker } from "../messages.ts";
 import { unpack } from "../packing.ts";
 import type { Dispatch, Runner } from "./dispatch.ts";
-import { type Launch, type Link, print } from "./link.ts";
+import type { Launch, Link } from "./link.ts";
+import { print } from "./print.ts";
 import { Seat } from "./scheduler.ts";
 
 /** How long a function has to stop by itself once its signal is aborted. */

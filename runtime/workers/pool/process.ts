@@ -2,7 +2,8 @@ import type { Duplex } from "node:stream";
 import { readFrames, toFrame } from "../frames.ts";
 import { type FromWorker, INBOUND_PIPE, ORDER_PIPE, OUTBOUND_PIPE, type ToWorker } from "../messages.ts";
 import { launch, ROLE_ARGUMENT } from "../role.ts";
-import { type Launch, outOfMemory, print } from "./link.ts";
+import { type Launch, outOfMemory } from "./link.ts";
+import { print } from "./print.ts";
 
 /** How long the pipes of a dead worker are read, if a program that it started still holds them open. */
 const LAST_OUTPUT_MS = 250;

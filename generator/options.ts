@@ -15,8 +15,8 @@ export interface BuildOptions {
   schema: "plain" | "exact";
   parts: Part[];
   target: "node" | "fetch";
-  /** Offer resources and prompts even with none, since a client learns what is offered only as it connects. */
-  offersEveryList?: boolean;
+  /** For `nbmcp dev`, which tells the server of newer code, and offers every list since one may gain items. */
+  isForDev?: boolean;
 }
 
 /** What a user may say about a build. Paths count from the working folder. */

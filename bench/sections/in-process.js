@@ -1,8 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { transformSync } from "esbuild";
 import { Analyzer } from "../../dist/generator/analyze/index.js";
 import { resolveOptions } from "../../dist/generator/build.js";
 import { bundle } from "../../dist/generator/bundle/index.js";
+import { SHORT_NAMES } from "../../dist/generator/bundle/short-names.js";
 import { emit } from "../../dist/generator/emit/index.js";
 import { serverSource } from "../lib/build.js";
 import { callText, FIRST_ID } from "../lib/messages.js";
@@ -55,7 +57,8 @@ async function buildWithProbe() {
   if (!END_OF_PARTS.test(modules["entry.js"])) throw new Error("The generated entry does not end with its parts.");
   const entry = modules["entry.js"].replace(END_OF_PARTS, ", probe]);");
   modules["entry.js"] = `${entry}\nimport { probe } from "nbmcp:generated/probe.js";`;
-  modules["probe.js"] = readFileSync(serverSource("probe.js"), "utf8");
+  // It stands among the runtime's modules, so it must spell their members as they do.
+  modules["probe.js"] = transformSync(readFileSync(serverSource("probe.js")), SHORT_NAMES).code;
   writeFileSync(outfile, (await bundle({ ...analysis, modules }, options)).code);
   return outfile;
 }
@@ -69,13 +72,13 @@ async function buildWithProbe() {
 async function runProbe(file, era, samples) {
   const request = callText(era, WORKLOADS.small, FIRST_ID);
   const output = join(scratchFolder("probe"), "result.json");
-  const server = new ServerProcess([file], { PROBE: JSON.stringify({ request, samples, output }) });
+  const server = new ServerProcess([file], { PROBE: JSON.stringify({ callText: request, samples, output }) });
   await server.closed;
   if (server.child.exitCode !== 0) throw server.failure("the probe failed");
-  const { validation, reply, calls, tally } = JSON.parse(readFileSync(output, "utf8"));
-  checkReply({ text: tally.reply, message: JSON.parse(tally.reply), ms: 0 }, WORKLOADS.small);
-  if (tally.accepted !== calls || tally.replied !== calls || tally.characters !== calls * tally.reply.length) {
+  const { validation, answering, calls, tally } = JSON.parse(readFileSync(output, "utf8"));
+  checkReply({ text: tally.lastText, message: JSON.parse(tally.lastText), ms: 0 }, WORKLOADS.small);
+  if (tally.accepted !== calls || tally.replied !== calls || tally.characters !== calls * tally.lastText.length) {
     throw server.failure(`not each of ${calls} calls was accepted and answered alike: ${JSON.stringify(tally)}`);
   }
-  return { validation: median(validation), reply: median(reply) };
+  return { validation: median(validation), reply: median(answering) };
 }

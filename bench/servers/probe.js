@@ -10,14 +10,14 @@ const WARM_UP_SAMPLES = 3;
 
 /** @param {any} host */
 export function probe({ server }) {
-  /** @type {{ request: string, samples: number, output: string }} */
-  const { request, samples, output } = JSON.parse(String(process.env.PROBE));
-  const firstId = JSON.parse(request).id;
-  const texts = Array.from({ length: POOL }, (_, index) => request.replace(firstId, firstId + index));
+  /** @type {{ callText: string, samples: number, output: string }} */
+  const { callText, samples, output } = JSON.parse(String(process.env.PROBE));
+  const firstId = JSON.parse(callText).id;
+  const texts = Array.from({ length: POOL }, (_, index) => callText.replace(firstId, firstId + index));
   const messages = texts.map((text) => JSON.parse(text));
   const inputs = messages.map(({ params }) => params.arguments);
   const { accept } = server.tools.find(messages[0].params.name);
-  const tally = { accepted: 0, replied: 0, characters: 0, checksum: 0, reply: "" };
+  const tally = { accepted: 0, replied: 0, characters: 0, checksum: 0, lastText: "" };
 
   const channel = {
     peer: new Peer(true),
@@ -31,7 +31,7 @@ export function probe({ server }) {
       tally.checksum ^= text.charCodeAt(text.length >> 1);
       tally.characters += text.length;
       tally.replied++;
-      tally.reply = text;
+      tally.lastText = text;
     },
   };
 
@@ -48,9 +48,9 @@ export function probe({ server }) {
     }
   }
 
-  const [validation, reply] = [validateAll, dispatchAll].map((loop) => nanosecondsPerCall(loop, samples));
+  const [validation, answering] = [validateAll, dispatchAll].map((loop) => nanosecondsPerCall(loop, samples));
   const calls = (WARM_UP_SAMPLES + samples) * CALLS_PER_SAMPLE;
-  process.getBuiltinModule("node:fs").writeFileSync(output, JSON.stringify({ validation, reply, calls, tally }));
+  process.getBuiltinModule("node:fs").writeFileSync(output, JSON.stringify({ validation, answering, calls, tally }));
   process.exit(0);
 }
 

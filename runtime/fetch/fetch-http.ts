@@ -43,7 +43,7 @@ export class FetchHttp implements Http {
     return this.request.headers.get(name) ?? (name === "host" ? this.host : undefined);
   }
 
-  setHeader(name: string, value: string): void {
+  setResponseHeader(name: string, value: string): void {
     this.headers.set(name, value);
   }
 

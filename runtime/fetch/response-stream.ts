@@ -23,7 +23,7 @@ export class WebResponseStream implements ResponseStream {
     );
   }
 
-  get backlog(): number {
+  get unreadBytes(): number {
     return BEHIND_BYTES - (this.controller?.desiredSize ?? BEHIND_BYTES);
   }
 
@@ -32,7 +32,7 @@ export class WebResponseStream implements ResponseStream {
   }
 
   drained(): Promise<void> | undefined {
-    return this.backlog > BEHIND_BYTES ? new Promise((resolve) => this.waiters.push(resolve)) : undefined;
+    return this.unreadBytes > BEHIND_BYTES ? new Promise((resolve) => this.waiters.push(resolve)) : undefined;
   }
 
   end(): void {

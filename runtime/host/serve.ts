@@ -7,8 +7,6 @@ import { runStartHooks, StartError } from "../execute/lifecycle.ts";
 import type { Program } from "../execute/program.ts";
 import { diagnosticsChannel } from "../observe/diagnostics-channel.ts";
 import { createServer } from "../protocol/core.ts";
-import { isRecord } from "../protocol/json.ts";
-import { LIST_KINDS } from "../protocol/methods/changes.ts";
 import { createHost, type Host, type Part } from "../transports/host.ts";
 import { guardPrograms } from "../transports/program-guard.ts";
 import { type Settings, usesStdio } from "../transports/settings.ts";
@@ -99,10 +97,4 @@ function watchProcess(host: Host): void {
   process.on("SIGTERM", drain).on("SIGINT", () => (++interrupts > 1 ? process.exit(130) : drain()));
   process.stderr.on("error", drain);
   if (!usesStdio(host.settings)) process.stdout.on("error", drain);
-  if (process.send === undefined) return;
-  // `nbmcp dev` is the parent, and says when it has newer code.
-  process.on("message", (message) => {
-    if (isRecord(message) && message.nbmcp === "listChanged")
-      for (const list of LIST_KINDS) server.bus.publish("change", { list });
-  });
 }

@@ -73,8 +73,8 @@ export class Server {
   resume: Method | undefined;
   /** Takes over an admitted call of a `@task` tool. Returns false to have it run inline. */
   startTask: ((job: Job, exchange: Exchange) => boolean) | undefined;
-  /** Whether the principal may hear of changes to this resource. */
-  mayWatch: (uri: string, principal: Principal | undefined) => boolean = () => false;
+  /** Of the URIs that a client lists, those of resources whose changes it may hear of. */
+  watchable: ((uris: unknown, principal: Principal | undefined) => Set<string>) | undefined;
 
   constructor(program: Program, handlers: Handlers, settings: ServerSettings, report: Report) {
     this.program = program;

@@ -51,7 +51,7 @@ function relayedPost({ target, principal }: Post, text: string, onResponse: (res
     grant: undefined,
     isClosed: false,
     header: () => undefined,
-    setHeader() {},
+    setResponseHeader() {},
     readBody: (_, onBody) => onBody(text),
     respond: (status, body) => onResponse({ status, body }),
     openStream() {

@@ -1,4 +1,5 @@
 import type { JsonRecord } from "../execute/call.ts";
+import type { Channel } from "../protocol/channel.ts";
 import { faultFor } from "../protocol/dispatch.ts";
 import { Exchange } from "../protocol/exchange.ts";
 import type { Host } from "../transports/host.ts";
@@ -21,7 +22,14 @@ export function afterSessionMethod(
     const { channel, params, client, text } = exchange;
     const { peer, principal } = channel;
     if (!(peer instanceof Session)) return method(exchange);
-    const unheard = { peer, principal, canSend: false, send: () => false, drained: () => undefined, reply() {} };
+    const unheard: Channel = {
+      peer,
+      principal,
+      canSend: false,
+      send: () => false,
+      drained: () => undefined,
+      reply() {},
+    };
     method(new Exchange(server, unheard, undefined, name, params, client, text));
     owed++;
     share(peer, params)

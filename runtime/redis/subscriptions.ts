@@ -2,7 +2,7 @@
 
 import type { JsonRecord } from "../execute/call.ts";
 import { MAX_SUBSCRIPTIONS } from "../protocol/limits.ts";
-import { checkSubscription } from "../protocol/methods/changes.ts";
+import { checkSubscription } from "../protocol/methods/subscriptions.ts";
 import type { Host } from "../transports/host.ts";
 import type { Session } from "../transports/http/sessions.ts";
 import { ignore, type Mesh } from "./mesh.ts";

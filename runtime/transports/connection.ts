@@ -13,7 +13,7 @@ import { BEHIND_BYTES, MAX_BACKLOG_BYTES } from "./outlet.ts";
 
 /** What a two-way transport gives a connection. It frames each message in its own way. */
 export interface Wire {
-  readonly backlog: number;
+  readonly unreadBytes: number;
   /** A message that is not urgent may wait for others, to be written with them. */
   writeMessage(text: string, isUrgent: boolean): void;
   drained(): Promise<void> | undefined;
@@ -104,7 +104,7 @@ export class Connection implements Channel {
   }
 
   send(text: string): boolean {
-    if (this.wire.backlog > MAX_BACKLOG_BYTES) return false;
+    if (this.wire.unreadBytes > MAX_BACKLOG_BYTES) return false;
     this.wire.writeMessage(text, true);
     return true;
   }
@@ -145,7 +145,7 @@ export class Connection implements Channel {
   }
 
   private mayStart(message: unknown): boolean {
-    return this.hasRoomFor(message) && this.wire.backlog <= BEHIND_BYTES;
+    return this.hasRoomFor(message) && this.wire.unreadBytes <= BEHIND_BYTES;
   }
 
   private regulate(): void {

@@ -36,12 +36,12 @@ export class LineConnection implements Wire {
     });
   }
 
-  get backlog(): number {
-    return this.outlet.backlog;
+  get unreadBytes(): number {
+    return this.outlet.unreadBytes;
   }
 
   get isBusy(): boolean {
-    return this.connection.owesReplies || this.unwritten !== "" || this.backlog > 0;
+    return this.connection.owesReplies || this.unwritten !== "" || this.unreadBytes > 0;
   }
 
   writeMessage(text: string, isUrgent: boolean): void {

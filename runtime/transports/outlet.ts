@@ -3,7 +3,7 @@ import type { Writable } from "node:stream";
 /** The writing end of a connection or a stream. */
 export interface Outlet {
   /** Roughly how many bytes the reader has yet to take. */
-  readonly backlog: number;
+  readonly unreadBytes: number;
   write(text: string): void;
   /** A promise while the reader is behind. It also resolves if the reader goes. */
   drained(): Promise<void> | undefined;
@@ -15,33 +15,33 @@ export const BEHIND_BYTES = 256 * 1024;
 export const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
 
 export class WritableOutlet implements Outlet {
-  private readonly stream: Writable;
+  private readonly sink: Writable;
   private readonly writeText: (text: string) => void;
   private pendingDrain: Promise<void> | undefined;
 
   constructor(stream: Writable) {
-    this.stream = stream;
+    this.sink = stream;
     // Bound now, since the guard of stdout replaces `write` next.
     this.writeText = stream.write.bind(stream);
   }
 
-  get backlog(): number {
-    return this.stream.destroyed ? 0 : this.stream.writableLength;
+  get unreadBytes(): number {
+    return this.sink.destroyed ? 0 : this.sink.writableLength;
   }
 
   write(text: string): void {
-    if (!this.stream.destroyed && !this.stream.writableEnded) this.writeText(text);
+    if (!this.sink.destroyed && !this.sink.writableEnded) this.writeText(text);
   }
 
   drained(): Promise<void> | undefined {
-    if (this.backlog <= BEHIND_BYTES) return undefined;
+    if (this.unreadBytes <= BEHIND_BYTES) return undefined;
     this.pendingDrain ??= new Promise((resolve) => {
       const finish = (): void => {
-        this.stream.off("drain", finish).off("close", finish);
+        this.sink.off("drain", finish).off("close", finish);
         this.pendingDrain = undefined;
         resolve();
       };
-      this.stream.on("drain", finish).on("close", finish);
+      this.sink.on("drain", finish).on("close", finish);
     });
     return this.pendingDrain;
   }

@@ -47,8 +47,8 @@ function serveSocket({ server, settings }: Host, http: Http, socket: WebSocket, 
   const connection = new Connection(
     server,
     {
-      get backlog() {
-        return outlet.backlog;
+      get unreadBytes() {
+        return outlet.unreadBytes;
       },
       writeMessage: (text) => socket.send(text),
       drained: () => outlet.drained(),
@@ -75,7 +75,7 @@ function serveSocket({ server, settings }: Host, http: Http, socket: WebSocket, 
   // A client that is stuck in the middle of a frame, or has vanished, cannot answer a ping.
   let wasHeard = true;
   const heartbeat = setInterval(() => {
-    if (!wasHeard && !(connection.isPaused && outlet.backlog === 0)) socket.terminate();
+    if (!wasHeard && !(connection.isPaused && outlet.unreadBytes === 0)) socket.terminate();
     wasHeard = false;
     socket.ping();
   }, settings.readTimeoutMs);

@@ -3,7 +3,7 @@
 import { expect, test, vi } from "vitest";
 import { describeType, formSchema } from "../../generator/emit/schema/index.ts";
 import { ValueCompiler } from "../../generator/emit/values/index.ts";
-import { fromBase64, toBase64 } from "../../runtime/values/index.ts";
+import { fromBase64, toBase64 } from "../../runtime/values/base64.ts";
 import { compile } from "./compile.ts";
 
 const object = (shapes): any => ({

@@ -14,6 +14,7 @@ const RUNTIME_EXPORTS = {
   "execute/resource.ts": ["orNotFound", "textResource", "bytesResource", "jsonResource", "dynamicResource"],
   "execute/returning.ts": ["returning"],
   "fetch/handler.ts": ["createFetchHandler"],
+  "host/dev-link.ts": ["devLink"],
   "host/http.ts": ["http"],
   "host/serve.ts": ["serve"],
   "protocol/conversation.ts": ["conversation"],

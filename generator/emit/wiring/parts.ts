@@ -18,7 +18,7 @@ function sendsOnlyText({ tools, prompts, middleware }: Model): boolean {
 }
 
 /** The parts of the runtime that this server needs, in the order in which they install themselves. */
-export function runtimeParts(model: Model, { parts, target, offersEveryList = false }: BuildOptions): RuntimeExport[] {
+export function runtimeParts(model: Model, { parts, target, isForDev = false }: BuildOptions): RuntimeExport[] {
   const has = (part: Part): boolean => parts.includes(part);
   const hasTasks = model.tools.some(({ task }) => task);
   const converses =
@@ -28,8 +28,8 @@ export function runtimeParts(model: Model, { parts, target, offersEveryList = fa
     itemsOf(model).some(({ parameters }) => parameters?.some(({ kind }) => kind === "context")) ||
     model.completers.some(({ parameters }) => parameters.includes("context"));
   const candidates: [RuntimeExport, boolean][] = [
-    ["resources", offersEveryList || model.resources.length > 0],
-    ["prompts", offersEveryList || model.prompts.length > 0],
+    ["resources", isForDev || model.resources.length > 0],
+    ["prompts", isForDev || model.prompts.length > 0],
     ["completion", hasCompletions(model)],
     ["richContent", !sendsOnlyText(model)],
     ["conversation", converses],
@@ -43,6 +43,7 @@ export function runtimeParts(model: Model, { parts, target, offersEveryList = fa
     ["issuedTokens", has("jwt") || model.authenticate !== undefined],
     ["redis", has("redis")],
     ["redisTasks", has("redis") && hasTasks],
+    ["devLink", isForDev],
     ["stdio", has("stdio")],
     ["unix", has("unix")],
     ["websocket", has("ws")],

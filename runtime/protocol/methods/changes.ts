@@ -4,7 +4,6 @@ import type { Change, JsonRecord } from "../../execute/call.ts";
 import type { Exchange } from "../exchange.ts";
 import { invalidParams } from "../faults.ts";
 import { isRecord, membersOf, notification } from "../json.ts";
-import { MAX_SUBSCRIBED_URI_LENGTH, MAX_SUBSCRIPTIONS } from "../limits.ts";
 import type { Peer } from "../peer.ts";
 import { SUBSCRIPTION_KEY } from "../revisions.ts";
 import type { Server } from "../server.ts";
@@ -24,14 +23,6 @@ export function pushChanges(server: Server, peer: Peer, push: (text: string) => 
   });
 }
 
-export function checkSubscription(uri: string, count: number): void {
-  if (count > MAX_SUBSCRIPTIONS || uri.length > MAX_SUBSCRIBED_URI_LENGTH) {
-    throw invalidParams(
-      `The limit is ${MAX_SUBSCRIPTIONS} subscriptions, to URIs of ${MAX_SUBSCRIBED_URI_LENGTH} characters.`,
-    );
-  }
-}
-
 function offers(server: Server, list: (typeof LIST_KINDS)[number]): boolean {
   return LIST_KINDS.includes(list) && list in server.capabilities;
 }
@@ -48,18 +39,18 @@ function listen(exchange: Exchange): void {
   if (!isRecord(filter)) throw invalidParams('"notifications" must be an object.');
   if (!channel.canSend) throw invalidParams("subscriptions/listen needs a client that accepts text/event-stream.");
   const lists = LIST_KINDS.filter((list) => filter[`${list}ListChanged`] === true && offers(server, list));
-  const uris = watchableUris(exchange, filter.resourceSubscriptions ?? []);
+  const uris = server.watchable?.(filter.resourceSubscriptions ?? [], exchange.principal);
   server.admitStream();
 
   const _meta = { [SUBSCRIPTION_KEY]: exchange.id };
   const accepted: JsonRecord = Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true]));
-  if (uris.size > 0) accepted.resourceSubscriptions = [...uris];
+  if (uris?.size) accepted.resourceSubscriptions = [...uris];
   exchange.send(
     notification("notifications/subscriptions/acknowledged", membersOf({ _meta, notifications: accepted })),
   );
 
   const unsubscribe = server.bus.subscribe("change", (change) => {
-    const isWanted = "uri" in change ? uris.has(change.uri) : lists.includes(change.list);
+    const isWanted = "uri" in change ? uris?.has(change.uri) : lists.includes(change.list);
     // A listener too slow to be told is ended, so that it knows to catch up.
     if (isWanted && !exchange.send(changeNotification(change, _meta))) finish();
   });
@@ -81,12 +72,4 @@ function listen(exchange: Exchange): void {
     },
     0,
   );
-}
-
-function watchableUris({ server, principal }: Exchange, uris: unknown): Set<string> {
-  if (!Array.isArray(uris) || uris.some((uri) => typeof uri !== "string")) {
-    throw invalidParams('"resourceSubscriptions" must be an array of strings.');
-  }
-  for (const uri of uris) checkSubscription(uri, uris.length);
-  return new Set(uris.filter((uri) => server.mayWatch(uri, principal)));
 }

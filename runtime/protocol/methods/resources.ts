@@ -1,27 +1,12 @@
-import type { JsonRecord } from "../../execute/call.ts";
 import { Catalogue } from "../../execute/catalogue.ts";
 import { ResourceNotFound } from "../../execute/errors.ts";
-import type { Operation } from "../../execute/operation.ts";
-import { Refusal } from "../../values/contract.ts";
 import { refuseCall, startCall } from "../admission.ts";
-import { Fault, invalidParams, shortOfMemory, stringParam } from "../faults.ts";
-import { clip, membersOf, quote } from "../json.ts";
-import type { Revision } from "../revisions.ts";
-import { holdsScopes, requireScopes } from "../scopes.ts";
-import type { ProtocolHost, Server } from "../server.ts";
-import { matchTemplate } from "../uri-template.ts";
-import { checkSubscription } from "./changes.ts";
+import { invalidParams, stringParam } from "../faults.ts";
+import { membersOf, quote } from "../json.ts";
+import { createLocator, resourceNotFound } from "../resource-locator.ts";
+import type { ProtocolHost } from "../server.ts";
 import { cacheHints, serveList } from "./lists.ts";
-
-/** A client may have this many even while memory is short. The limit alone would let all sessions hold gigabytes. */
-const FEW_SUBSCRIPTIONS = 8;
-
-interface Match {
-  resource: Operation;
-  variables: JsonRecord;
-}
-
-type Locate = (uri: string) => Match | undefined;
+import { serveSubscriptions } from "./subscriptions.ts";
 
 export function resources({ server }: ProtocolHost): void {
   const catalogue = new Catalogue(server.handlers, "resource");
@@ -55,53 +40,5 @@ export function resources({ server }: ProtocolHost): void {
       return { members: membersOf({ resource: { name, description: resource.description ?? "", ...content } }) };
     };
     startCall(exchange, resource, {}, address.uri);
-  });
-}
-
-function resourceNotFound(uri: string, revision: Revision): Fault {
-  return new Fault(revision.resourceNotFoundCode, `Resource not found: ${quote(uri)}`, 200, { uri: clip(uri, 2048) });
-}
-
-/** A fixed URI wins. Of the templates that match, the first whose variables fit their types wins. */
-function createLocator(server: Server, catalogue: Catalogue): Locate {
-  const addresses = server.program.resources;
-  const fixed = new Map(addresses.filter(({ template }) => !template).map(({ uri, name }) => [uri, name]));
-  const templates = addresses.filter(({ template }) => template);
-  return (uri) => {
-    const name = fixed.get(uri);
-    if (name !== undefined) return { resource: catalogue.find(name) as Operation, variables: {} };
-    let misfit: Match | undefined;
-    for (const { name, template = [] } of templates) {
-      const variables = matchTemplate(template, uri);
-      if (variables === undefined) continue;
-      const match = { resource: catalogue.find(name) as Operation, variables };
-      if (!(match.resource.accept(variables) instanceof Refusal)) return match;
-      misfit ??= match;
-    }
-    return misfit;
-  };
-}
-
-function serveSubscriptions(server: Server, locate: Locate): void {
-  server.mayWatch = (uri, principal) => {
-    const match = locate(uri);
-    return match !== undefined && holdsScopes(principal, match.resource.scopes);
-  };
-  server.handle("resources/subscribe", (exchange) => {
-    const { peer } = exchange.channel;
-    const uri = stringParam(exchange.params, "uri");
-    peer.subscriptions ??= new Set();
-    checkSubscription(uri, peer.subscriptions.size + (peer.subscriptions.has(uri) ? 0 : 1));
-    const match = locate(uri);
-    if (match === undefined) throw resourceNotFound(uri, exchange.revision);
-    requireScopes(exchange.principal, match.resource.scopes);
-    if (peer.subscriptions.size >= FEW_SUBSCRIPTIONS && server.isShortOfMemory()) throw shortOfMemory();
-    peer.subscriptions.add(uri);
-    exchange.result("");
-  });
-  server.handle("resources/unsubscribe", (exchange) => {
-    const uri = stringParam(exchange.params, "uri");
-    exchange.channel.peer.subscriptions?.delete(uri);
-    exchange.result("");
   });
 }

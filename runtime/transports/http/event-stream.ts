@@ -13,13 +13,13 @@ export function acceptsStream(http: Http): boolean {
 /** A response of server-sent events. It ends when its token does. */
 export class EventStream {
   isOpen = true;
-  private readonly stream: ResponseStream;
+  private readonly sink: ResponseStream;
 
   constructor(http: Http) {
     const stream = http.openStream();
-    const heartbeat = setInterval(() => stream.backlog === 0 && stream.write(": keep-alive\n\n"), HEARTBEAT_MS);
+    const heartbeat = setInterval(() => stream.unreadBytes === 0 && stream.write(": keep-alive\n\n"), HEARTBEAT_MS);
     const unwatch = http.grant?.watch(() => this.end());
-    this.stream = stream;
+    this.sink = stream;
     http.onClose(() => {
       this.isOpen = false;
       clearInterval(heartbeat);
@@ -27,38 +27,38 @@ export class EventStream {
     });
   }
 
-  get backlog(): number {
-    return this.stream.backlog;
+  get unreadBytes(): number {
+    return this.sink.unreadBytes;
   }
 
   /** `data` is one line. */
   write(data: string, event = "message"): void {
-    if (this.isOpen) this.stream.write(`event: ${event}\ndata: ${data}\n\n`);
+    if (this.isOpen) this.sink.write(`event: ${event}\ndata: ${data}\n\n`);
   }
 
   /** Writes unless the reader is gone or too far behind. */
   offer(data: string): boolean {
-    const hasRoom = this.isOpen && this.backlog <= MAX_BACKLOG_BYTES;
+    const hasRoom = this.isOpen && this.unreadBytes <= MAX_BACKLOG_BYTES;
     if (hasRoom) this.write(data);
     return hasRoom;
   }
 
   /** Writes, or drops a reader that is too far behind, so that it knows that it has missed something. */
   writeOrDrop(data: string, event?: string): boolean {
-    if (this.backlog > MAX_BACKLOG_BYTES) {
+    if (this.unreadBytes > MAX_BACKLOG_BYTES) {
       this.isOpen = false;
-      this.stream.destroy();
+      this.sink.destroy();
     }
     this.write(data, event);
     return this.isOpen;
   }
 
   drained(): Promise<void> | undefined {
-    return this.stream.drained();
+    return this.sink.drained();
   }
 
   end(): void {
-    if (this.isOpen) this.stream.end();
+    if (this.isOpen) this.sink.end();
     this.isOpen = false;
   }
 }

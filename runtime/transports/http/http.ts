@@ -26,7 +26,7 @@ export interface Http {
   readonly isClosed: boolean;
   /** `name` is in lower case. */
   header(name: string): string | undefined;
-  setHeader(name: string, value: string): void;
+  setResponseHeader(name: string, value: string): void;
   /** Gives the body as text, or, as soon as it is over `limit` bytes, undefined and the text that it began with. */
   readBody(limit: number, onBody: (text: string | undefined, beginning?: string) => void): void;
   respond(status: number, body?: string, contentType?: string): void;

@@ -25,8 +25,8 @@ export function serveLegacySse(host: Host): void {
     const connection: Connection = new Connection(
       server,
       {
-        get backlog() {
-          return stream.backlog;
+        get unreadBytes() {
+          return stream.unreadBytes;
         },
         writeMessage: (text) => stream.write(text),
         drained: () => stream.drained(),

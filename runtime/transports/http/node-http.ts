@@ -60,7 +60,7 @@ export class NodeHttp implements Http {
     return this.headers[name] as string | undefined;
   }
 
-  setHeader(name: string, value: string): void {
+  setResponseHeader(name: string, value: string): void {
     if (!this.response.headersSent) this.response.setHeader(name, value);
   }
 

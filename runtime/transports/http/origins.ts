@@ -44,17 +44,17 @@ export function createOriginCheck({ settings, site }: Host): (http: Http) => voi
     const origin = http.header("origin");
     if (origin === undefined) return;
     if (!isAllowedOrigin(origin)) throw refusal(403, `The Origin ${quote(origin)} is not allowed. See --allow-origin.`);
-    http.setHeader("Access-Control-Allow-Origin", origin);
-    http.setHeader("Access-Control-Expose-Headers", "Mcp-Session-Id, Retry-After, WWW-Authenticate");
-    http.setHeader("Vary", "Origin");
+    http.setResponseHeader("Access-Control-Allow-Origin", origin);
+    http.setResponseHeader("Access-Control-Expose-Headers", "Mcp-Session-Id, Retry-After, WWW-Authenticate");
+    http.setResponseHeader("Vary", "Origin");
   };
 }
 
 export function answerPreflight(http: Http, methods: string): void {
   // The names of the `Mcp-Param-*` headers depend on the tool, so what was asked for is allowed too.
   const asked = http.header("access-control-request-headers");
-  http.setHeader("Access-Control-Allow-Methods", methods);
-  http.setHeader("Access-Control-Allow-Headers", asked ? `${MCP_HEADERS}, ${asked}` : MCP_HEADERS);
-  http.setHeader("Access-Control-Max-Age", "7200");
+  http.setResponseHeader("Access-Control-Allow-Methods", methods);
+  http.setResponseHeader("Access-Control-Allow-Headers", asked ? `${MCP_HEADERS}, ${asked}` : MCP_HEADERS);
+  http.setResponseHeader("Access-Control-Max-Age", "7200");
   http.respond(204);
 }

@@ -19,7 +19,7 @@ export class PostChannel implements Channel {
   private readonly host: Host;
   private readonly http: Http;
   private readonly isRequest: boolean;
-  private stream: EventStream | undefined;
+  private events: EventStream | undefined;
 
   constructor(host: Host, http: Http, peer: Peer, declaredVersion: string | undefined, isRequest: boolean) {
     this.host = host;
@@ -35,20 +35,20 @@ export class PostChannel implements Channel {
   }
 
   send(text: string): boolean {
-    if (this.stream === undefined && (this.http.isClosed || !this.canSend)) return false;
-    this.stream ??= new EventStream(this.http);
-    return this.stream.offer(text);
+    if (this.events === undefined && (this.http.isClosed || !this.canSend)) return false;
+    this.events ??= new EventStream(this.http);
+    return this.events.offer(text);
   }
 
   drained(): Promise<void> | undefined {
-    return this.stream?.drained();
+    return this.events?.drained();
   }
 
   reply(text: string | undefined, fault?: Fault): void {
-    const { http, stream } = this;
-    if (stream !== undefined) {
-      if (text !== undefined) stream.write(text);
-      stream.end();
+    const { http, events } = this;
+    if (events !== undefined) {
+      if (text !== undefined) events.write(text);
+      events.end();
     } else if (fault !== undefined) {
       respondWithFault(http, this.host, fault, text);
     } else if (text !== undefined) {

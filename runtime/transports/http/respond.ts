@@ -12,13 +12,13 @@ export function setChallenge(http: Http, site: Site, parameters: Record<string, 
   const pairs = Object.entries({ ...site.challenge, ...parameters })
     .filter(([, value]) => value)
     .map(([name, value]) => `${name}=${JSON.stringify(value)}`);
-  http.setHeader("WWW-Authenticate", `Bearer ${pairs.join(", ") || 'realm="mcp"'}`);
+  http.setResponseHeader("WWW-Authenticate", `Bearer ${pairs.join(", ") || 'realm="mcp"'}`);
 }
 
 /** Sends a fault's status and headers. `text` is absent where a notification was refused. */
 export function respondWithFault(http: Http, { site, server }: Host, fault: Fault, text: string | undefined): void {
-  if (fault.status === 429 || fault.status === 503) http.setHeader("Retry-After", "1");
-  if (server.isDraining) http.setHeader("Connection", "close");
+  if (fault.status === 429 || fault.status === 503) http.setResponseHeader("Retry-After", "1");
+  if (server.isDraining) http.setResponseHeader("Connection", "close");
   if (fault.status === 401) {
     site.unauthorized++;
     setChallenge(http, site, { error: BEARER.test(http.header("authorization") ?? "") ? "invalid_token" : undefined });

@@ -30,7 +30,7 @@ export function createRouter(host: Host): (http: Http) => void {
       const route = endpoint.methods.get(http.method);
       if (route === undefined) {
         const methods = [...endpoint.methods.keys()].join(", ");
-        http.setHeader("Allow", methods);
+        http.setResponseHeader("Allow", methods);
         if (http.method !== "OPTIONS") throw refusal(405, `This path takes ${methods}.`);
         answerPreflight(http, methods);
       } else if (endpoint.isPublic) route(http);

@@ -49,7 +49,8 @@ function post(host: Host, sessions: Sessions, http: Http, text: string): void {
   }
   if (peer instanceof Session && host.site.sessionRelay?.divert(peer, http, parsed)) return;
   const channel = new PostChannel(host, http, peer, version, message.id !== undefined && message.method !== undefined);
-  if (isHandshake) channel.beforeResult = () => http.setHeader("Mcp-Session-Id", sessions.issue(peer, http.principal));
+  if (isHandshake)
+    channel.beforeResult = () => http.setResponseHeader("Mcp-Session-Id", sessions.issue(peer, http.principal));
   dispatch(host.server, channel, parsed, text);
 }
 
@@ -66,7 +67,7 @@ function legacyPeer(sessions: Sessions, http: Http, version: string | undefined)
 function requireSession(sessions: Sessions, http: Http): Session {
   const version = http.header("mcp-protocol-version");
   if (version === MODERN.version || http.header("mcp-session-id") === undefined) {
-    http.setHeader("Allow", "POST");
+    http.setResponseHeader("Allow", "POST");
     throw refusal(405, "Without a session, this path takes only POST.");
   }
   return legacyPeer(sessions, http, version) as Session;

@@ -1,0 +1,49 @@
+// Which resources a client hears of, in either era.
+
+import { invalidParams, shortOfMemory, stringParam } from "../faults.ts";
+import { MAX_SUBSCRIBED_URI_LENGTH, MAX_SUBSCRIPTIONS } from "../limits.ts";
+import { type Locate, resourceNotFound } from "../resource-locator.ts";
+import { holdsScopes, requireScopes } from "../scopes.ts";
+import type { Server } from "../server.ts";
+
+/** A client may have this many even while memory is short. The limit alone would let all sessions hold gigabytes. */
+const FEW_SUBSCRIPTIONS = 8;
+
+export function checkSubscription(uri: string, count: number): void {
+  if (count > MAX_SUBSCRIPTIONS || uri.length > MAX_SUBSCRIBED_URI_LENGTH) {
+    throw invalidParams(
+      `The limit is ${MAX_SUBSCRIPTIONS} subscriptions, to URIs of ${MAX_SUBSCRIBED_URI_LENGTH} characters.`,
+    );
+  }
+}
+
+export function serveSubscriptions(server: Server, locate: Locate): void {
+  server.watchable = (uris, principal) => {
+    if (!Array.isArray(uris) || uris.some((uri) => typeof uri !== "string")) {
+      throw invalidParams('"resourceSubscriptions" must be an array of strings.');
+    }
+    for (const uri of uris) checkSubscription(uri, uris.length);
+    const mayWatch = (uri: string): boolean => {
+      const match = locate(uri);
+      return match !== undefined && holdsScopes(principal, match.resource.scopes);
+    };
+    return new Set(uris.filter(mayWatch));
+  };
+  server.handle("resources/subscribe", (exchange) => {
+    const { peer } = exchange.channel;
+    const uri = stringParam(exchange.params, "uri");
+    peer.subscriptions ??= new Set();
+    checkSubscription(uri, peer.subscriptions.size + (peer.subscriptions.has(uri) ? 0 : 1));
+    const match = locate(uri);
+    if (match === undefined) throw resourceNotFound(uri, exchange.revision);
+    requireScopes(exchange.principal, match.resource.scopes);
+    if (peer.subscriptions.size >= FEW_SUBSCRIPTIONS && server.isShortOfMemory()) throw shortOfMemory();
+    peer.subscriptions.add(uri);
+    exchange.result("");
+  });
+  server.handle("resources/unsubscribe", (exchange) => {
+    const uri = stringParam(exchange.params, "uri");
+    exchange.channel.peer.subscriptions?.delete(uri);
+    exchange.result("");
+  });
+}

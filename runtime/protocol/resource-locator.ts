@@ -1,0 +1,42 @@
+// From a URI to the resource that it names.
+
+import type { JsonRecord } from "../execute/call.ts";
+import type { Catalogue } from "../execute/catalogue.ts";
+import type { Operation } from "../execute/operation.ts";
+import { Refusal } from "../values/contract.ts";
+import { Fault } from "./faults.ts";
+import { clip, quote } from "./json.ts";
+import type { Revision } from "./revisions.ts";
+import type { Server } from "./server.ts";
+import { matchTemplate } from "./uri-template.ts";
+
+interface Match {
+  resource: Operation;
+  variables: JsonRecord;
+}
+
+export type Locate = (uri: string) => Match | undefined;
+
+/** A fixed URI wins. Of the templates that match, the first whose variables fit their types wins. */
+export function createLocator(server: Server, catalogue: Catalogue): Locate {
+  const addresses = server.program.resources;
+  const fixed = new Map(addresses.filter(({ template }) => !template).map(({ uri, name }) => [uri, name]));
+  const templates = addresses.filter(({ template }) => template);
+  return (uri) => {
+    const name = fixed.get(uri);
+    if (name !== undefined) return { resource: catalogue.find(name) as Operation, variables: {} };
+    let misfit: Match | undefined;
+    for (const { name, template = [] } of templates) {
+      const variables = matchTemplate(template, uri);
+      if (variables === undefined) continue;
+      const match = { resource: catalogue.find(name) as Operation, variables };
+      if (!(match.resource.accept(variables) instanceof Refusal)) return match;
+      misfit ??= match;
+    }
+    return misfit;
+  };
+}
+
+export function resourceNotFound(uri: string, revision: Revision): Fault {
+  return new Fault(revision.resourceNotFoundCode, `Resource not found: ${quote(uri)}`, 200, { uri: clip(uri, 2048) });
+}

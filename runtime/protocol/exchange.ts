@@ -10,20 +10,21 @@ import type { Server } from "./server.ts";
 
 /** One request, until its reply. */
 export class Exchange implements Recipient, OpenRequest {
-  readonly server: Server;
-  readonly channel: Channel;
+  // What the constructor sets is only declared, or every call would set it twice.
+  declare readonly server: Server;
+  declare readonly channel: Channel;
   /** Undefined for a call made as a notification, whose reply goes nowhere. */
-  readonly id: string | number | undefined;
-  readonly method: string;
-  readonly params: JsonRecord;
-  readonly meta: JsonRecord | undefined;
-  readonly client: ClientState;
+  declare readonly id: string | number | undefined;
+  declare readonly method: string;
+  declare readonly params: JsonRecord;
+  declare readonly meta: JsonRecord | undefined;
+  declare readonly client: ClientState;
   /** The message or its batch as it came, which user code cannot have changed. */
-  readonly text: string;
+  declare readonly text: string;
   /** Gives a call's result the form that this method has. */
   reshape: ((outcome: Outcome) => Outcome) | undefined;
   /** Whether a lost connection ends the work. Legacy clients cancel by message instead. */
-  endsWithChannel: boolean;
+  declare endsWithChannel: boolean;
   isOpen = true;
   private work: Work | undefined;
   private load = 0;

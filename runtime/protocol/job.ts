@@ -15,13 +15,14 @@ const ENVELOPE_BYTES = 160;
 
 /** A call from its admission to its one end: a result, a failure, a timeout or a cancellation. */
 export class Job implements EndedCall, Work {
-  readonly server: Server;
-  readonly operation: Operation;
-  readonly uri: string | undefined;
-  readonly principal: Principal | undefined;
+  // What the constructor sets is only declared, or every call would set it twice.
+  declare readonly server: Server;
+  declare readonly operation: Operation;
+  declare readonly uri: string | undefined;
+  declare readonly principal: Principal | undefined;
   /** Changes when the call is suspended, resumed or made a task. */
-  recipient: Recipient;
-  arguments: JsonRecord;
+  declare recipient: Recipient;
+  declare arguments: JsonRecord;
   chunks = 0;
   reportsProgress = false;
   hasBegun = false;
@@ -32,8 +33,8 @@ export class Job implements EndedCall, Work {
   /** Called once, just before the end is delivered. */
   onEnd: (() => void) | undefined;
   /** 0 if the call is not timed. */
-  private startedAt: number;
-  private readonly requestMeta: JsonRecord | undefined;
+  declare private startedAt: number;
+  declare private readonly requestMeta: JsonRecord | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private lazyController: AbortController | undefined;
   private lazyCaller: Caller | undefined;

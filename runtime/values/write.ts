@@ -65,16 +65,12 @@ export function scalarText(value: unknown): string {
 /** A string's JSON, without the quotes. */
 export function stringText(value: unknown, key?: Key): string {
   if (typeof value !== "string") mismatch(value, "a string", key);
-  return escaped(value);
-}
-
-function escaped(text: string): string {
-  let isPlain = text.length <= SHORT_TEXT;
-  for (let index = 0; isPlain && index < text.length; index++) {
-    const unit = text.charCodeAt(index);
+  let isPlain = value.length <= SHORT_TEXT;
+  for (let index = 0; isPlain && index < value.length; index++) {
+    const unit = value.charCodeAt(index);
     isPlain = unit >= 0x20 && unit < 0xd800 && unit !== 0x22 && unit !== 0x5c;
   }
-  return isPlain || !NEEDS_ESCAPES.test(text) ? text : JSON.stringify(text).slice(1, -1);
+  return isPlain || !NEEDS_ESCAPES.test(value) ? value : JSON.stringify(value).slice(1, -1);
 }
 
 export function numberText(value: unknown, key?: Key): string {
@@ -139,30 +135,6 @@ export function presentNothing(): Outcome {
 
 export function presentJson(structured: string): Outcome {
   return { members: textBlock(structured), structured };
-}
-
-/** Stands for a gap in a template. The build gives no template a key that holds it. */
-const GAP = "\x7f";
-const escapedTemplates = new Map<TemplateStringsArray, string[]>();
-
-/**
- * The tag of a template that is an object's JSON, with a gap for each scalar. For so short a text, escaping the fixed
- * pieces once and the scalars each time takes half as long as escaping the whole.
- */
-export function presentFlat(pieces: TemplateStringsArray, ...scalars: string[]): Outcome {
-  let textPieces = escapedTemplates.get(pieces);
-  if (textPieces === undefined) {
-    textPieces = textBlock(pieces.join(GAP)).split(GAP);
-    escapedTemplates.set(pieces, textPieces);
-  }
-  let structured = pieces[0] as string;
-  let members = textPieces[0] as string;
-  for (let index = 0; index < scalars.length; index++) {
-    const scalar = scalars[index] as string;
-    structured += scalar + pieces[index + 1];
-    members += escaped(scalar) + textPieces[index + 1];
-  }
-  return { members, structured };
 }
 
 export function presentWrapped(write: Writer, value: unknown): Outcome {

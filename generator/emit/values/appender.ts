@@ -58,7 +58,8 @@ export class Appender {
     this.declared = true;
   }
 
-  private takeSum(): string {
+  /** The expression for the pieces since the last statement. */
+  takeSum(): string {
     const terms = this.pieces.map((piece) => {
       if ("text" in piece) return literal(piece.text);
       return "code" in piece ? piece.code : `(${piece.test} ? ${literal(piece.yes)} : ${literal(piece.no)})`;

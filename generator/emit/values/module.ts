@@ -31,7 +31,7 @@ const RUNTIME_FILES = {
       "mismatch",
       "numberText",
     ] as const),
-    ...(["presentFlat", "presentJson", "presentNothing", "presentText", "presentWrapped"] as const),
+    ...(["presentJson", "presentNothing", "presentText", "presentWrapped"] as const),
     ...(["scalarText", "serialize", "stringText", "within"] as const),
   ],
 } as const;

@@ -1,11 +1,22 @@
 // Predicates: functions that say whether a returned value fits its type.
 
 import type { ObjectShape, Shape } from "../../model.ts";
-import { childrenOf, membersOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { describeType } from "../schema/describe.ts";
+import { childrenOf, membersOf, oneOf, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { lengthBounds, mayBeAbsent } from "../schema/wire.ts";
 import { byKey, byPosition, isAmong } from "./emitter.ts";
+import { literal } from "./module.ts";
 import { findTag, switchOnTag } from "./unions.ts";
 import { ValidatingEmitter } from "./validators.ts";
+
+export const CLASS_NAMES: Record<string, string> = {
+  date: "a Date",
+  url: "a URL",
+  bigint: "a bigint",
+  bytes: "bytes",
+  set: "a Set",
+  map: "a Map",
+};
 
 /**
  * A scalar with the constraints that hold for results. Formats and multiples only document there: clients disagree on
@@ -71,6 +82,18 @@ export class Predicates extends ValidatingEmitter {
       default:
         return this.module.call("isObject", value);
     }
+  }
+
+  /** An expression that throws, saying that `value` does not fit. */
+  misfit(shape: Shape, value: string, key?: string): string {
+    const phrases = membersOf(shape, this.types).map((member) => resolve(member, this.types));
+    const json = phrases.filter((member) => !CLASS_NAMES[member.kind]).map(asResult);
+    const names = [
+      ...(json.length > 0 ? [describeType(oneOf(json), this.types)] : []),
+      ...phrases.flatMap((member) => CLASS_NAMES[member.kind] ?? []),
+    ];
+    if (names.length === 0) return this.module.call("mismatch", value, literal("absent"), key);
+    return this.module.call("misfit", value, literal([...new Set(names)].join(" or ")), key);
   }
 
   private leafTest(shape: Shape, value: string): string {

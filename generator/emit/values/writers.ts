@@ -2,43 +2,27 @@
 
 import type { ObjectShape, Shape } from "../../model.ts";
 import { describeType } from "../schema/describe.ts";
-import { membersOf, oneOf, resolve, type ShapeOf } from "../schema/shapes.ts";
+import { oneOf, resolve, type ShapeOf } from "../schema/shapes.ts";
 import { elementOf, mayBeAbsent } from "../schema/wire.ts";
 import { Appender } from "./appender.ts";
 import { byKey, byPosition, Emitter, isAmong } from "./emitter.ts";
+import { FlatPresenters } from "./flat.ts";
 import type { TypeGraph } from "./graph.ts";
 import { call, type GeneratedModule, literal } from "./module.ts";
 import type { Outlines } from "./outlines.ts";
-import { asResult, lengthTest, type Predicates, tupleItems } from "./predicates.ts";
+import { asResult, CLASS_NAMES, lengthTest, type Predicates, tupleItems } from "./predicates.ts";
 import { findTag, switchOnTag, tagShape, writingOrder } from "./unions.ts";
-
-const CLASS_NAMES: Record<string, string> = {
-  date: "a Date",
-  url: "a URL",
-  bigint: "a bigint",
-  bytes: "bytes",
-  set: "a Set",
-  map: "a Map",
-};
-
-/** A key that can stand in a template literal as it is. */
-const PLAIN_KEY = /^[\w -]*$/;
-/** With more, one native escape of the whole text is as quick. */
-const MOST_FLAT_KEYS = 8;
-
-function scalarKind(shape: Shape): string | undefined {
-  if (shape.kind === "literal") return typeof shape.value;
-  return ["string", "number", "boolean", "date"].includes(shape.kind) ? shape.kind : undefined;
-}
 
 export class Writers extends Emitter {
   private readonly predicates: Predicates;
   private readonly outlines: Outlines;
+  private readonly flat: FlatPresenters;
 
   constructor(module: GeneratedModule, graph: TypeGraph, predicates: Predicates, outlines: Outlines) {
     super(module, graph);
     this.predicates = predicates;
     this.outlines = outlines;
+    this.flat = new FlatPresenters(module, graph, predicates);
   }
 
   writer(shape: Shape): string {
@@ -52,41 +36,14 @@ export class Writers extends Emitter {
   /** A `Present` for an object. Nearly every tool has its own, so where it can it is one function. */
   presenter(shape: Shape): string {
     return this.define("present", shape, "value", (target) => {
-      const flat = target.kind === "object" && this.flatTemplate(target);
-      if (flat)
-        return `${this.module.call("expectObject", "value")};\nreturn ${this.module.runtime("presentFlat")}${flat};`;
+      const flat = target.kind === "object" && this.flat.body(target);
+      if (flat) return flat;
       const present = (json: string): string => this.module.call("presentJson", json);
       if (target.kind === "object" && !this.graph.isUnbounded(target)) {
         return this.appendObject(new Appender("empty"), target, "value").finish(present);
       }
       return `return ${present(this.module.call("serialize", this.writer(target), "value"))};`;
     });
-  }
-
-  /** The template literal of an object's JSON, if it has a few keys, each always there and holding a scalar. */
-  private flatTemplate({ properties, indexes }: ObjectShape): string | undefined {
-    const members = properties.map((property) => {
-      const isFixed = PLAIN_KEY.test(property.name) && !mayBeAbsent(property, this.types, "output");
-      const gap = isFixed && this.scalarGap(property.shape, this.read("value", property.name), literal(property.name));
-      return gap && `"${property.name}":${gap}`;
-    });
-    const isFlat = indexes.length === 0 && members.length <= MOST_FLAT_KEYS && members.every(Boolean);
-    return isFlat ? `\`{${members.join(",")}}\`` : undefined;
-  }
-
-  private scalarGap(shape: Shape, value: string, key: string): string | undefined {
-    const gap = (code: string): string => `\${${code}}`;
-    const kinds = new Set(membersOf(shape, this.types).map((member) => scalarKind(resolve(member, this.types))));
-    const [kind] = kinds;
-    if (kinds.size !== 1 || kind === undefined) return undefined;
-    if (kind === "date") return `"${gap(this.module.call("dateText", value, key))}"`;
-    const isBare = describeType(asResult(resolve(shape, this.types)), this.types) === `a ${kind}`;
-    const checked = isBare
-      ? value
-      : `${this.predicates.test(shape, value)} ? ${value} : ${this.misfit(shape, value, key)}`;
-    if (kind === "string") return `"${gap(this.module.call("stringText", checked, key))}"`;
-    if (kind === "number") return gap(this.module.call("numberText", checked, key));
-    return gap(`${this.module.call("asBoolean", checked, key)} ? "true" : "false"`);
   }
 
   private written(shape: Shape, out: string, value: string, key?: string): string {
@@ -148,18 +105,7 @@ export class Writers extends Emitter {
     if (shape.kind === "url") written = quoted(this.module.call("stringText", "value.href"));
     if (shape.kind === "bytes")
       written = quoted(this.module.call("toBase64", shape.class === "ArrayBuffer" ? "new Uint8Array(value)" : "value"));
-    return `return ${this.predicates.test(shape, "value")} ? ${written} : ${this.misfit(shape, "value", "key")};`;
-  }
-
-  private misfit(shape: Shape, value: string, key?: string): string {
-    const phrases = membersOf(shape, this.types).map((member) => resolve(member, this.types));
-    const json = phrases.filter((member) => !CLASS_NAMES[member.kind]).map(asResult);
-    const names = [
-      ...(json.length > 0 ? [describeType(oneOf(json), this.types)] : []),
-      ...phrases.flatMap((member) => CLASS_NAMES[member.kind] ?? []),
-    ];
-    if (names.length === 0) return this.module.call("mismatch", value, literal("absent"), key);
-    return this.module.call("misfit", value, literal([...new Set(names)].join(" or ")), key);
+    return `return ${this.predicates.test(shape, "value")} ? ${written} : ${this.predicates.misfit(shape, "value", "key")};`;
   }
 
   /** Adds a container's key to the path of whatever breaks inside it. */
@@ -246,14 +192,14 @@ export class Writers extends Emitter {
       steps.push(`if (${this.predicates.test(oneOf(primitives), "value")}) return out + ${text};`);
     }
     for (const [test, group] of byClass) steps.push(`if (${test}) {\n${this.choice(group)}\n}`);
-    return [...steps, `return ${this.misfit(shape, "value", "key")};`].join("\n");
+    return [...steps, `return ${this.predicates.misfit(shape, "value", "key")};`].join("\n");
   }
 
   /** Statements that write a value of one of these members, which are all of one class. */
   private choice(members: Shape[]): string {
     const tagged = findTag(members, this.types);
     if (!tagged) return `return ${this.overlap(members)};`;
-    const misfit = this.misfit(tagShape(tagged), this.read("value", tagged.tag), literal(tagged.tag));
+    const misfit = this.predicates.misfit(tagShape(tagged), this.read("value", tagged.tag), literal(tagged.tag));
     const otherwise = `try { ${misfit}; } catch (error) { ${this.module.call("within", "error", "key")}; }`;
     return `${switchOnTag(tagged, "value", (some) => this.overlap(some))}\n${otherwise}`;
   }

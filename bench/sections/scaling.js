@@ -15,10 +15,12 @@ import { atMost } from "../report/table.js";
  * @property {string} name
  * @property {Transport} transport
  * @property {number} size The smaller of its two sizes.
+ * @property {boolean} [needsProtocol] Whether the floor cannot take it.
  * @property {(client: Client, size: number) => Promise<void>} apply
  */
 
 const FACTOR = 10;
+const ROUNDS = 5;
 const CALLS_PER_PAYLOAD = 3;
 const AT_ONCE = 32;
 /** For the server to finish what follows its last reply, such as closing connections. */
@@ -31,7 +33,7 @@ const LOADS = [
   { name: "rows out, stdio", transport: "stdio", size: 5000, apply: (client, size) => send(client, rowsOf(size)) },
   { name: "rows out, HTTP", transport: "http", size: 5000, apply: (client, size) => send(client, rowsOf(size)) },
   { name: "open connections", transport: "http", size: 500, apply: openConnections },
-  { name: "sessions", transport: "http", size: 400, apply: openSessions },
+  { name: "sessions", transport: "http", size: 400, apply: openSessions, needsProtocol: true },
 ];
 
 /**
@@ -39,47 +41,50 @@ const LOADS = [
  * @returns {Promise<import("../main.js").Findings>}
  */
 export async function run({ quick }) {
-  const [launch] = await launchesOf([contender("nbmcp")]);
+  const [nbmcp, floor] = await launchesOf([contender("nbmcp"), contender("floor")]);
   const rows = [];
   const targets = [];
   for (const load of LOADS) {
     const sizes = [load.size, load.size * FACTOR].map((size) => (quick ? size / 5 : size));
-    // Either size is timed after the same amount of work.
-    const rounds = await interleave(sizes, quick ? 1 : 3, (size) => measure(launch, load, size, sizes[1] / size - 1));
-    const ms = rounds.map((samples) => median(samples.map((sample) => sample.ms)));
-    const growth = rounds.map((samples) => median(samples.map((sample) => sample.growth)));
-    rows.push([
-      load.name,
-      ...[sizes.map(figure), ms.map(milliseconds), growth.map(bytes)].map((two) => two.join(" → ")),
-    ]);
+    const launches = load.needsProtocol ? [nbmcp] : [nbmcp, floor];
+    const runs = launches.flatMap((launch) => sizes.map((size) => ({ launch, size })));
+    const rounds = await interleave(runs, quick ? 1 : ROUNDS, ({ launch, size }) =>
+      measure(launch, load, size, sizes[1] / size),
+    );
+    const [ms, growth] = /** @type {const} */ (["ms", "growth"]).map((field) =>
+      rounds.map((samples) => median(samples.map((sample) => sample[field]))),
+    );
+    const pairs = [sizes.map(figure), ms.slice(0, 2).map(milliseconds), growth.slice(0, 2).map(bytes)];
+    rows.push([load.name, ...pairs.map((two) => two.join(" → ")), load.needsProtocol ? "" : times(ms[3] / ms[2])]);
     targets.push(
       atMost(`ten times the ${load.name}: time`, ms[1] / ms[0], FACTOR, times),
       atMost(`ten times the ${load.name}: memory`, growth[1] / growth[0], FACTOR, times),
     );
   }
-  return { tables: [{ columns: ["", "Count", "Processor time", "Peak memory over idle"], rows }], targets };
+  const columns = ["", "Count", "Processor time", "Peak memory over idle", "The floor's time grows"];
+  return { tables: [{ columns, rows }], targets };
 }
 
 /**
  * @param {import("../lib/connect.js").Launch} launch
  * @param {Load} load
  * @param {number} size
- * @param {number} warmUps
+ * @param {number} passes As many as make the work of both sizes equal, so that both pay their share of collections.
  * @returns {Promise<{ ms: number, growth: number }>}
  */
-function measure(launch, { transport, apply }, size, warmUps) {
+function measure(launch, { transport, apply }, size, passes) {
   return withConnections([launch], transport, async ([{ server, client }]) => {
     await smallCall(client);
     const idle = server.memory().resident;
     await apply(client, size);
     const growth = server.memory().peak - idle;
     // Timed only now, since compiling would weigh most on the smaller size and so hide growth.
-    for (let turn = 0; turn < warmUps; turn++) await apply(client, size);
+    for (let turn = 1; turn < passes; turn++) await apply(client, size);
     await sleep(SETTLE_MS);
     const busyBefore = server.busyMs();
-    await apply(client, size);
+    for (let turn = 0; turn < passes; turn++) await apply(client, size);
     await sleep(SETTLE_MS);
-    return { ms: server.busyMs() - busyBefore, growth };
+    return { ms: (server.busyMs() - busyBefore) / passes, growth };
   });
 }
 

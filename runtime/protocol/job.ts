@@ -7,7 +7,7 @@ import type { CallStatus, EndedCall, Recipient, Work } from "./contracts.ts";
 import { faultFor } from "./dispatch.ts";
 import { describeFailure } from "./failure.ts";
 import { Fault } from "./faults.ts";
-import { exceedsBytes } from "./limits.ts";
+import { exceedsBytes, mostBytes } from "./limits.ts";
 import type { Server } from "./server.ts";
 
 /** Room for what a reply adds to an outcome. */
@@ -174,5 +174,6 @@ function timeOut(job: Job, timeoutMs: number): void {
 
 function isTooLarge({ members, structured = "", meta = "" }: Outcome, limit: number): boolean {
   const length = members.length + structured.length + meta.length;
-  return length * 3 > limit && exceedsBytes(members + structured + meta, limit);
+  if (length * 3 <= limit || mostBytes(members) + mostBytes(structured) + mostBytes(meta) <= limit) return false;
+  return exceedsBytes(members + structured + meta, limit);
 }

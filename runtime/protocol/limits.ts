@@ -11,6 +11,14 @@ export const MAX_OPEN_STREAMS = 10_000;
 export const MAX_SUBSCRIPTIONS = 1000;
 export const MAX_SUBSCRIBED_URI_LENGTH = 2048;
 
+/** V8 answers at once for text that it holds at one byte a character. */
+const BEYOND_LATIN_1 = /[\u0100-\uffff]/;
+
+/** No fewer bytes than the text has as UTF-8, found without counting them. */
+export function mostBytes(text: string): number {
+  return text.length * (BEYOND_LATIN_1.test(text) ? 3 : 2);
+}
+
 /** Whether the text is over `limit` as UTF-8. Most texts are settled by their length alone. */
 export function exceedsBytes(text: string, limit: number): boolean {
   if (text.length * 3 <= limit) return false;

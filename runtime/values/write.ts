@@ -15,6 +15,7 @@ export type Trail = unknown[];
  */
 const LONGEST_TEXT = 2 ** 27;
 const FLATTEN_EVERY = 2 ** 22;
+const LONGEST_SEGMENT = 2 ** 16;
 const NEEDS_ESCAPES = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 /** Up to this length a loop is quicker than entering the regular expression. */
 const SHORT_TEXT = 16;
@@ -90,14 +91,33 @@ export function dateText(value: unknown, key?: Key): string {
   return Number.isNaN(value.getTime()) ? fault("is an invalid Date", key) : value.toISOString();
 }
 
+/** Until V8 flattens joined text, each piece takes 32 bytes; a match makes it do so. */
+function flatten(text: string): void {
+  /^/.test(text);
+}
+
+function checkLength(length: number): void {
+  if (length > LONGEST_TEXT) fault("is too large to send");
+}
+
+/**
+ * Adds a stretch of a loop's text to what came before it. Flattened now, its pieces are gone before a garbage
+ * collection has to move them. A longer stretch is made of an inner loop's, or of long strings.
+ */
+export function setAside(before: string, segment: string): string {
+  checkLength(before.length + segment.length);
+  if (segment.length <= LONGEST_SEGMENT) flatten(segment);
+  return before + segment;
+}
+
 let flatLength = 0;
 
-/** Called in every loop. Until V8 flattens joined text, each piece takes 32 bytes; a match makes it do so. */
+/** For a type that may nest without bound, whose levels could each set aside nearly the limit. */
 export function checkSize(out: string): void {
   if (Math.abs(out.length - flatLength) < FLATTEN_EVERY) return;
-  if (out.length > LONGEST_TEXT) fault("is too large to send");
+  checkLength(out.length);
   flatLength = out.length;
-  /^/.test(out);
+  flatten(out);
 }
 
 /** Guards a value that may contain its own type. The writer calls `leave` when it is done. */

@@ -32,7 +32,7 @@ const RUNTIME_FILES = {
       "numberText",
     ] as const),
     ...(["presentJson", "presentNothing", "presentText", "presentWrapped"] as const),
-    ...(["scalarText", "serialize", "stringText", "within"] as const),
+    ...(["scalarText", "serialize", "setAside", "stringText", "within"] as const),
   ],
 } as const;
 

@@ -13,6 +13,9 @@ import type { Outlines } from "./outlines.ts";
 import { asResult, CLASS_NAMES, lengthTest, type Predicates, tupleItems } from "./predicates.ts";
 import { findTag, switchOnTag, tagShape, writingOrder } from "./unions.ts";
 
+/** Well within what V8 allocates between two collections of young objects. */
+const SEGMENT_LENGTH = 8192;
+
 export class Writers extends Emitter {
   private readonly predicates: Predicates;
   private readonly outlines: Outlines;
@@ -116,8 +119,18 @@ export class Writers extends Emitter {
     return `try {\n${enter}${body.finish()}\n} catch (error) {\n${this.module.call("within", "error", "key")};\n}`;
   }
 
-  private loop(head: string): string {
-    return `for (${head}) {\n${this.module.call("checkSize", "out")};`;
+  /** Appends a loop over the parts of `shape`. `body` appends one part. */
+  private loop(to: Appender, shape: Shape, head: string, body: () => void): Appender {
+    const isSegmented = !this.graph.isUnbounded(shape);
+    if (isSegmented) {
+      const setAside = this.module.call("setAside", "before", "out");
+      to.statement('let before = "";').statement(`for (${head}) {`);
+      to.statement(`if (out.length > ${SEGMENT_LENGTH}) { before = ${setAside}; out = ""; }`);
+    } else {
+      to.statement(`for (${head}) {\n${this.module.call("checkSize", "out")};`);
+    }
+    body();
+    return to.statement(isSegmented ? "}\nout = before + out;" : "}");
   }
 
   private checked(shape: Shape): Appender {
@@ -131,7 +144,8 @@ export class Writers extends Emitter {
     return new Appender().statement(`if (!(${this.predicates.classTest(shape, "value")})) ${mismatch};`);
   }
 
-  private appendObject(to: Appender, { properties, indexes }: ObjectShape, object: string): Appender {
+  private appendObject(to: Appender, container: ObjectShape, object: string): Appender {
+    const { properties, indexes } = container;
     to.statement(`${this.module.call("expectObject", object)};`);
     const isOptional = properties.map((property) => mayBeAbsent(property, this.types, "output"));
     // Until a required key is written, only the running code knows whether a comma is due.
@@ -148,10 +162,12 @@ export class Writers extends Emitter {
     }
     if (indexes.length > 0) {
       const skipped = `item === undefined || ${isAmong(properties.map(({ name }) => name))}`;
-      to.statement(this.loop(`const name of Object.keys(${object})`)).statement(`const item = ${object}[name];`);
-      to.statement(`if (${skipped} || !(${byKey(indexes, () => "true", "false")})) continue;`);
-      separate().text('"').code(this.module.call("stringText", "name")).text('":').statement("");
-      to.through((out) => byKey(indexes, (value) => this.written(value, out, "item", "name"), out)).statement("}");
+      this.loop(to, container, `const name of Object.keys(${object})`, () => {
+        to.statement(`const item = ${object}[name];`);
+        to.statement(`if (${skipped} || !(${byKey(indexes, () => "true", "false")})) continue;`);
+        separate().text('"').code(this.module.call("stringText", "name")).text('":').statement("");
+        to.through((out) => byKey(indexes, (value) => this.written(value, out, "item", "name"), out));
+      });
     }
     return started ? to.text("}") : to.either("count", "}", "{}");
   }
@@ -163,23 +179,23 @@ export class Writers extends Emitter {
     const lengthFits = lengthTest(shape, "length");
     const expected = literal(describeType({ ...shape, uniqueItems: undefined }, this.types));
     if (lengthFits) to.statement(`if (!(${lengthFits})) ${this.module.call("misfit", "value", expected)};`);
-    to.statement(this.loop("let index = 0; index < length; index++")).either("index", ",", "[");
-    if (shape.kind === "tuple") {
-      to.statement("").through((out) => byPosition(shape, (item) => this.written(item, out, "items[index]", "index")));
-    } else {
-      this.append(to, shape.kind === "typedArray" ? elementOf(shape) : shape.items, "items[index]", "index");
-    }
-    return to.statement("}").either("length", "]", "[]");
+    const item = (fit: Shape, out: string): string => this.written(fit, out, "items[index]", "index");
+    return this.loop(to, shape, "let index = 0; index < length; index++", () => {
+      to.either("index", ",", "[");
+      if (shape.kind === "tuple") to.statement("").through((out) => byPosition(shape, (fit) => item(fit, out)));
+      else this.append(to, shape.kind === "typedArray" ? elementOf(shape) : shape.items, "items[index]", "index");
+    }).either("length", "]", "[]");
   }
 
   private map(shape: ShapeOf<"map">): Appender {
-    const to = this.checked(shape).statement("let count = 0;").statement(this.loop("const [name, item] of value"));
+    const to = this.checked(shape).statement("let count = 0;");
     const expected = literal(`a Map whose keys are each ${describeType(shape.key, this.types)}`);
-    to.statement(
-      `if (!(${this.predicates.test(shape.key, "name")})) ${this.module.call("misfit", "value", expected)};`,
-    );
-    to.either("count++", ",", "{").text('"').code(this.module.call("stringText", "String(name)")).text('":');
-    return this.append(to, shape.value, "item", "name").statement("}").either("count", "}", "{}");
+    const misfit = this.module.call("misfit", "value", expected);
+    return this.loop(to, shape, "const [name, item] of value", () => {
+      to.statement(`if (!(${this.predicates.test(shape.key, "name")})) ${misfit};`);
+      to.either("count++", ",", "{").text('"').code(this.module.call("stringText", "String(name)")).text('":');
+      this.append(to, shape.value, "item", "name");
+    }).either("count", "}", "{}");
   }
 
   private unionBody(shape: ShapeOf<"union">): string {

@@ -4,7 +4,7 @@ import { Analyzer } from "./analyze/index.ts";
 import { bundle } from "./bundle/index.ts";
 import type { Needs } from "./bundle/user-code.ts";
 import { writeBundle } from "./bundle/write.ts";
-import { BuildError, type Diagnostic } from "./diagnostics/diagnostic.ts";
+import type { Diagnostic } from "./diagnostics/diagnostic.ts";
 import { emit } from "./emit/index.ts";
 import { checkFetchLimits } from "./fetch-limits.ts";
 import type { Model } from "./model.ts";
@@ -42,8 +42,7 @@ export class Builder {
   async build(options: BuildOptions): Promise<BuildResult> {
     const analysis = this.#analyzer.analyze();
     const { model, files } = analysis;
-    const unfit = options.target === "fetch" ? checkFetchLimits(model) : [];
-    if (unfit.length > 0) throw new BuildError(unfit);
+    if (options.target === "fetch") checkFetchLimits(model);
     const bundled = await bundle({ ...analysis, modules: emit(model, options) }, options, this.#needs);
     this.#needs = bundled.needs;
     await writeBundle(bundled, options.outfile);

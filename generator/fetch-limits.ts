@@ -1,13 +1,14 @@
 // What a server built with `--target fetch` cannot do.
 
 import { contextUseNeedsNode, tagNeedsNode } from "./diagnostics/catalogue/target.ts";
-import type { Diagnostic, Problem } from "./diagnostics/diagnostic.ts";
+import { BuildError, type Diagnostic, type Problem } from "./diagnostics/diagnostic.ts";
 import type { Model, Place } from "./model.ts";
 
 const MEMORY = "memory between requests";
 const LASTING_MEMBERS = ["elicit", "confirm", "sample", "roots", "resourceUpdated", "listChanged"];
 
-export function checkFetchLimits({ tools, resources, prompts, onStop, contextUses }: Model): Diagnostic[] {
+/** Throws `BuildError`. */
+export function checkFetchLimits({ tools, resources, prompts, onStop, contextUses }: Model): void {
   const found: Diagnostic[] = [];
   const refuse = (problem: Problem, place: Place | undefined): number =>
     found.push({ ...problem, severity: "error", place });
@@ -20,5 +21,5 @@ export function checkFetchLimits({ tools, resources, prompts, onStop, contextUse
   for (const { member, place } of contextUses) {
     if (LASTING_MEMBERS.includes(member)) refuse(contextUseNeedsNode(member), place);
   }
-  return found;
+  if (found.length > 0) throw new BuildError(found);
 }

@@ -7,20 +7,21 @@ import type { TransformOptions } from "esbuild";
  * confirm that none is seen by users' code, generated code, Node or a wire. A name that is not listed only stays long.
  */
 export const INNER_NAMES = `
-  server peer settings drained site expected reply response sink revision unreadBytes waiting isOpen
-  setResponseHeader kept limit operation wire fail isDraining owed placeholder respond route handle hold isOver
-  refuse relay report timer endStream jobs onClose outlet problems program recipient replyTo requests client
-  endInput ended isModern outline unwritten verifyToken deliver endpoints heldLength infoMember isFlushDue observers
-  repair request startedAt busyChecks controller declaredVersion deepest endsWithChannel glance grant
-  hasJune2025Fields isAdvanceDue isClosed isInitialized isTimed lazyCaller listener logLevel openers outermost owner
-  pendingDrain reader rules sessionRelay waitingLength whenLost writeMessage admitStream advanceAfter beforeResult
-  buckets closers complete depth endLine finishTurn flush greet guards hasBegun hasMarch2025Fields hasRoomFor
-  interrupt isAnswered isEscaped isHeard isInString isList isRequest isShortOfMemory lacksMemoryFor lazyController
-  lazyLocals legacyMethods makers mayStart modernMethods onIdle openStream parseable regulate replies requestMeta
-  reshape stopPushing totalMs unauthorized usualEnding writeOrDrop writeText canAnswer cancelWaiting challenge
-  createCaller downgrade faultMakers hostNames journal limitTime makeRoom watchable oversized owesReplies readBody
-  receive stopListeners streamNote subscriptions succeed takeUpgrades unknownMethodStatus hasRichForms
-  reportsProgress resourceNotFoundCode
+  server peer channel settings drained site expected reply response sink revision unreadBytes waiting isOpen
+  setResponseHeader kept limit wire fail isDraining operation owed placeholder respond route handle hold isOver
+  refuse relay report timer bus endStream openStreams jobs onClose outlet problems program replyTo requests endInput ended
+  isModern outline recipient unwritten verifyToken client deliver endpoints heldLength infoMember isFlushDue
+  observers repair request busyChecks controller declaredVersion deepest glance grant hasJune2025Fields isAdvanceDue
+  isClosed isInitialized isTimed lazyCaller listener logLevel mode openers outermost owner pendingDrain reader rules
+  sessionRelay startedAt stop waitingLength whenLost writeMessage admitStream advanceAfter beforeResult buckets
+  closers complete depth endLine endsWithChannel finishTurn flush greet guards handlers hasBegun hasMarch2025Fields
+  hasRoomFor interrupt isAnswered isEscaped isHeard isInString isList isRequest isShortOfMemory lacksMemoryFor
+  lazyController lazyLocals legacyMethods made makers mayStart modernMethods onIdle openStream parseable regulate
+  replies reshape stopPushing totalMs unauthorized usualEnding writeOrDrop writeText canAnswer cancelWaiting
+  challenge createCaller downgrade faultMakers fitted forget hostNames isBusy issue journal limitTime makeRoom
+  member offer onEnd oversized owesReplies queues readBody receive requestMeta stopListeners streamNote
+  subscriptions succeed takeUpgrades unknownMethodStatus watch watchable hasRichForms isMidLine onRevived onStream
+  reportsProgress resourceNotFoundCode verifyJwt
 `
   .trim()
   .split(/\s+/);

@@ -1,5 +1,7 @@
 // The items of the list replies, as the newest revision has them.
 
+import { MIME_TYPE } from "../../runtime/bfast/format.ts";
+import { MIME_TYPES } from "../../runtime/execute/resource.ts";
 import type { Item, Json, JsonObject, Model, Prompt, Property, Resource, Tool, Types } from "../model.ts";
 import type { BuildOptions } from "../options.ts";
 import { advertisedInput, advertisedOutput, describeType } from "./schema/index.ts";
@@ -11,14 +13,6 @@ export interface Listing {
   resourceTemplates: JsonObject[];
   prompts: JsonObject[];
 }
-
-const DEFAULT_MIME_TYPES = {
-  text: "text/plain",
-  bytes: "application/octet-stream",
-  json: "application/json",
-  bfast: "application/x-bfast",
-  dynamic: undefined,
-};
 
 /** The items of the model behind each list, in the list's order. */
 export function listedItems({ tools, resources, prompts }: Model) {
@@ -62,13 +56,13 @@ function listTool(tool: Tool, types: Types, mode: BuildOptions["schema"]): JsonO
   });
 }
 
-function listResource({ name, title, description, uri, template, mimeType, result }: Resource): JsonObject {
+function listResource({ name, title, description, uri, template, mimeType, result: { kind } }: Resource): JsonObject {
   return present({
     [template ? "uriTemplate" : "uri"]: uri,
     name,
     title,
     description,
-    mimeType: result.kind === "bfast" ? DEFAULT_MIME_TYPES.bfast : (mimeType ?? DEFAULT_MIME_TYPES[result.kind]),
+    mimeType: kind === "bfast" ? MIME_TYPE : (mimeType ?? (kind === "dynamic" ? undefined : MIME_TYPES[kind])),
   });
 }
 

@@ -1,5 +1,7 @@
 // A line of the audit log, as the server writes it and `nbmcp audit verify` reads it.
 
+import { builtin } from "../transports/builtin.ts";
+
 const FORMAT_VERSION = 1;
 /** How every line begins. */
 export const LINE_START = `{"v":${FORMAT_VERSION},"seq":`;
@@ -23,7 +25,7 @@ export interface Link extends Head {
 let nodeCrypto: typeof import("node:crypto") | undefined;
 
 export function sha256(line: string | Uint8Array): string {
-  nodeCrypto ??= process.getBuiltinModule("node:crypto");
+  nodeCrypto ??= builtin("node:crypto");
   return nodeCrypto.hash("sha256", line);
 }
 

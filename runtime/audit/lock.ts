@@ -3,6 +3,7 @@
 
 import type { Server } from "node:net";
 import { randomToken } from "../protocol/json.ts";
+import { builtin } from "../transports/builtin.ts";
 import { sha256 } from "./format.ts";
 
 /** The shortest limit among systems. They cut a longer path short without a word. */
@@ -12,8 +13,8 @@ const LONGEST_PAUSE_MS = 100;
 
 /** Holds the file until this process ends. Resolves to false if another process holds it. */
 export async function lock(realPath: string): Promise<boolean> {
-  const fs = process.getBuiltinModule("node:fs");
-  const { basename, dirname, join } = process.getBuiltinModule("node:path");
+  const fs = builtin("node:fs");
+  const { basename, dirname, join } = builtin("node:path");
   if (process.platform === "win32") return lockByPipe(realPath);
   const folder = dirname(realPath);
   const prefix = `.nbmcp-lock-${sha256(basename(realPath)).slice(0, 12)}-`;
@@ -39,7 +40,7 @@ export async function lock(realPath: string): Promise<boolean> {
 
 /** Each claimant listens under its own name before it looks for others, so no two can both find themselves alone. */
 async function claim(folder: string, prefix: string, own: string): Promise<boolean> {
-  const fs = process.getBuiltinModule("node:fs");
+  const fs = builtin("node:fs");
   const listener = await listenAt(`${folder}/${own}`);
   let isAlone = true;
   for (const name of fs.readdirSync(folder)) {
@@ -66,7 +67,7 @@ async function lockByPipe(realPath: string): Promise<boolean> {
 
 function listenAt(path: string): Promise<Server> {
   return new Promise((resolve, reject) => {
-    const listener = process.getBuiltinModule("node:net").createServer((socket) => socket.destroy());
+    const listener = builtin("node:net").createServer((socket) => socket.destroy());
     // A server that runs as another user must be able to find that this socket is dead.
     listener.on("error", reject).listen({ path, exclusive: true, writableAll: true }, () => resolve(listener.unref()));
   });
@@ -74,7 +75,7 @@ function listenAt(path: string): Promise<Server> {
 
 function isListening(path: string): Promise<boolean> {
   return new Promise((resolve) => {
-    const socket = process.getBuiltinModule("node:net").connect(path, () => {
+    const socket = builtin("node:net").connect(path, () => {
       socket.destroy();
       resolve(true);
     });

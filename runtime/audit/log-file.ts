@@ -1,4 +1,5 @@
 import type { Stats } from "node:fs";
+import { builtin } from "../transports/builtin.ts";
 import type { Head } from "./format.ts";
 import { lock } from "./lock.ts";
 import { mendTail } from "./tail.ts";
@@ -9,7 +10,7 @@ const OWNER_ONLY = 0o600;
 
 /** The file of an audit log, held by this process alone. Its methods throw what the system says. */
 export class LogFile {
-  private readonly fs = process.getBuiltinModule("node:fs");
+  private readonly fs = builtin("node:fs");
   private readonly path: string;
   private descriptor: number;
   private opened: Stats;

@@ -1,3 +1,4 @@
+import { builtin } from "../transports/builtin.ts";
 import { bareLine, beginsLikeRecord, EMPTY_CHAIN, type Head, MAX_LINE_BYTES, readLink } from "./format.ts";
 
 const NEWLINE = 0x0a;
@@ -7,7 +8,7 @@ const NEWLINE = 0x0a;
  * start takes no longer with a large log. `tornBytes` were removed: their call was never answered.
  */
 export function mendTail(descriptor: number): { head: Head; tornBytes: number } {
-  const fs = process.getBuiltinModule("node:fs");
+  const fs = builtin("node:fs");
   const { size } = fs.fstatSync(descriptor);
   const tail = Buffer.alloc(Math.min(size, 2 * MAX_LINE_BYTES));
   fs.readSync(descriptor, tail, 0, tail.length, size - tail.length);

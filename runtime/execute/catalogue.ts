@@ -1,5 +1,5 @@
 import type { CallKind } from "../api/hooks.ts";
-import type { Operation, OperationSpec } from "./operation.ts";
+import { Operation, type OperationSpec } from "./operation.ts";
 import type { Handlers } from "./program.ts";
 
 /** The operations of one kind, by key. */
@@ -20,25 +20,7 @@ export class Catalogue {
   private make(key: string): Operation | undefined {
     const spec = this.makers.get(key)?.();
     if (spec === undefined) return undefined;
-    // One layout for every operation keeps the call path monomorphic.
-    const operation: Operation = {
-      kind: this.kind,
-      key,
-      name: spec.name ?? key,
-      accept: spec.accept,
-      execute: spec.execute,
-      concurrency: spec.concurrency ?? "io",
-      timeoutMs: spec.timeoutMs,
-      scopes: spec.scopes,
-      requires: spec.requires,
-      mirrored: spec.mirrored,
-      task: spec.task,
-      defersTask: spec.defersTask,
-      isRepeatable: spec.isRepeatable,
-      isGenerator: spec.isGenerator,
-      description: spec.description,
-      template: spec.template,
-    };
+    const operation = new Operation(this.kind, key, spec);
     this.made.set(key, operation);
     return operation;
   }

@@ -9,32 +9,36 @@ export type Execute = (call: Call) => Outcome | Promise<Outcome>;
 /** Throws if a request's headers differ from the arguments that they repeat. */
 export type CheckMirrored = (input: unknown, request: { header(name: string): string | undefined }) => void;
 
-/** A tool, resource, prompt or completer, as generated. Defaults are left out. */
-export interface OperationSpec {
-  accept: Accept;
-  execute: Execute;
-  /** Where it differs from the key. */
-  name?: string;
-  concurrency?: "io" | "cpu" | "process";
-  timeoutMs?: number;
-  scopes?: string[];
-  requires?: ClientCapability[];
-  mirrored?: CheckMirrored;
-  task?: "optional" | "required";
-  /** The call becomes a task only when its function calls `startTask()`. */
-  defersTask?: boolean;
-  /** `@idempotent` or `@readOnly`: running it twice does no harm. */
-  isRepeatable?: boolean;
-  isGenerator?: boolean;
-  /** Of a resource or a prompt. */
-  description?: string;
-  /** Of a prompt that is a string constant. */
-  template?: { text: string; variables: string[] };
-}
+/** An operation as it is generated. Defaults are left out. */
+export type OperationSpec = Partial<Operation> & Pick<Operation, "accept" | "execute">;
 
-export interface Operation extends OperationSpec {
-  kind: CallKind;
-  key: string;
-  name: string;
-  concurrency: "io" | "cpu" | "process";
+/** A tool, resource, prompt or completer. One layout for all of them keeps the call path monomorphic. */
+export class Operation {
+  readonly kind: CallKind;
+  readonly key: string;
+  readonly name: string;
+  readonly accept!: Accept;
+  readonly execute!: Execute;
+  readonly concurrency: "io" | "cpu" | "process" = "io";
+  readonly timeoutMs?: number;
+  readonly scopes?: string[];
+  readonly requires?: ClientCapability[];
+  readonly mirrored?: CheckMirrored;
+  readonly task?: "optional" | "required";
+  /** The call becomes a task only when its function calls `startTask()`. */
+  readonly defersTask?: boolean;
+  /** `@idempotent` or `@readOnly`: running it twice does no harm. */
+  readonly isRepeatable?: boolean;
+  readonly isGenerator?: boolean;
+  /** Of a resource or a prompt. */
+  readonly description?: string;
+  /** Of a prompt that is a string constant. */
+  readonly template?: { text: string; variables: string[] };
+
+  constructor(kind: CallKind, key: string, spec: OperationSpec) {
+    this.kind = kind;
+    this.key = key;
+    this.name = key;
+    Object.assign(this, spec);
+  }
 }

@@ -47,5 +47,5 @@ export interface Program {
   variables: [name: string, help: string][];
   /** Gives the argument of each `@onStart` function, in order, or throws a `StartError`. */
   configure(environment: JsonRecord): JsonRecord[];
-  load(): Promise<{ handlers: Handlers }>;
+  load(): Promise<Handlers>;
 }

@@ -3,6 +3,9 @@ import { serializeAny, toBase64 } from "../values/index.ts";
 import type { Call } from "./call.ts";
 import { ResourceNotFound } from "./errors.ts";
 
+/** For a resource with no `@mimeType`. */
+export const MIME_TYPES = { text: "text/plain", bytes: "application/octet-stream", json: "application/json" };
+
 type PresentResource = (value: unknown, uri: string) => Outcome;
 
 /** A function that returns nothing says that there is no such resource. */
@@ -13,21 +16,21 @@ export function orNotFound(present: PresentResource): (value: unknown, call: Cal
   };
 }
 
-export function textResource(mimeType = "text/plain"): PresentResource {
+export function textResource(mimeType = MIME_TYPES.text): PresentResource {
   return (text, uri) => {
     if (typeof text !== "string") throw new BrokenValue("result: expected a string");
     return contents({ uri, mimeType, text });
   };
 }
 
-export function bytesResource(mimeType = "application/octet-stream"): PresentResource {
+export function bytesResource(mimeType = MIME_TYPES.bytes): PresentResource {
   return (bytes, uri) => {
     if (!isBytes(bytes)) throw new BrokenValue("result: expected bytes");
     return contents({ uri, mimeType, blob: toBase64(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes)) });
   };
 }
 
-export function jsonResource(serialize: Serialize, mimeType = "application/json"): PresentResource {
+export function jsonResource(serialize: Serialize, mimeType = MIME_TYPES.json): PresentResource {
   return (value, uri) => contents({ uri, mimeType, text: serialize(value) });
 }
 

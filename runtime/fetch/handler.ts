@@ -67,7 +67,7 @@ async function start(program: Program, parts: Part[], platform: Platform | undef
     throw new StartError("NBMCP_RATE_LIMIT needs memory between requests: use the platform's own rate limit");
   }
   const configuration = program.configure(environment);
-  const { handlers } = await program.load();
+  const handlers = await program.load();
   const host = createHost(createServer(program, handlers, settings, report), settings, notice, () => {});
   for (const part of parts) await part(host);
   dropSubscriptions(host.server);

@@ -1,4 +1,5 @@
 import type { Program } from "../execute/program.ts";
+import { builtin } from "../transports/builtin.ts";
 import { nearest } from "../values/index.ts";
 import { SWITCH } from "./flag-values.ts";
 import { FLAGS } from "./flags.ts";
@@ -13,7 +14,7 @@ export function readCommandLine(args: string[]): Map<string, string[]> {
     ["help", { type: "boolean", short: "h" }],
     ["version", { type: "boolean" }],
   ]);
-  const { parseArgs } = process.getBuiltinModule("node:util");
+  const { parseArgs } = builtin("node:util");
   for (const token of parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true }).tokens) {
     if (token.kind !== "option") throw usageError(`unexpected argument ${JSON.stringify(args[token.index])}`);
     const { name, rawName, value } = token;

@@ -1,4 +1,5 @@
 import type { SourceMap } from "node:module";
+import { builtin } from "../transports/builtin.ts";
 
 /** An error that comes in a flood must not fill memory while nobody reads stderr. */
 const MAX_BACKLOG_BYTES = 1024 * 1024;
@@ -15,7 +16,7 @@ export function notice(text: string): void {
 export function report(label: string, error: unknown): void {
   let text: string;
   try {
-    text = process.getBuiltinModule("node:util").inspect(error).replace(FRAME, mapFrame);
+    text = builtin("node:util").inspect(error).replace(FRAME, mapFrame);
   } catch {
     text = "a value that cannot be printed";
   }
@@ -32,8 +33,8 @@ function mapFrame(frame: string, file: string, line: string, column: string): st
 
 function readSourceMap(): SourceMap | null {
   try {
-    const text = process.getBuiltinModule("node:fs").readFileSync(`${import.meta.filename}.map`, "utf8");
-    return new (process.getBuiltinModule("node:module").SourceMap)(JSON.parse(text));
+    const text = builtin("node:fs").readFileSync(`${import.meta.filename}.map`, "utf8");
+    return new (builtin("node:module").SourceMap)(JSON.parse(text));
   } catch {
     return null;
   }

@@ -7,6 +7,7 @@ import { runStartHooks, StartError } from "../execute/lifecycle.ts";
 import type { Program } from "../execute/program.ts";
 import { diagnosticsChannel } from "../observe/diagnostics-channel.ts";
 import { createServer } from "../protocol/core.ts";
+import { builtin } from "../transports/builtin.ts";
 import { createHost, type Host, type Part } from "../transports/host.ts";
 import { guardPrograms } from "../transports/program-guard.ts";
 import { type Settings, usesStdio } from "../transports/settings.ts";
@@ -33,7 +34,7 @@ export async function serve(program: Program, parts: Part[]): Promise<void> {
     const settings = readSettings(program, given, process.env);
     const configuration = program.configure(process.env);
     guardProcess(program, settings);
-    const { handlers } = await program.load();
+    const handlers = await program.load();
     let isStopping = false;
     const host = createHost(createServer(program, handlers, settings, report), settings, notice, () => {
       if (!isStopping) shutDown(host, 0);
@@ -85,8 +86,10 @@ function guardExit(): void {
 
 function watchProcess(host: Host): void {
   const { server } = host;
+  // The first use of `performance` takes a millisecond to load it.
+  server.now = () => process.uptime() * 1000;
   server.isShortOfMemory = () => {
-    const heap = process.getBuiltinModule("node:v8").getHeapStatistics();
+    const heap = builtin("node:v8").getHeapStatistics();
     return heap.used_heap_size > heap.heap_size_limit * FULL_HEAP;
   };
   const drain = (): void => {

@@ -10,7 +10,7 @@ export async function shutDown(host: Host, exitCode: number): Promise<never> {
   const { server, settings, busyChecks, closers } = host;
   const isQuiet = (): boolean => {
     // A request that was waiting in line may open a stream at any time.
-    for (const end of server.streams) end();
+    for (const end of server.openStreams) end();
     return server.jobs.size === 0 && !busyChecks.some((isBusy) => isBusy());
   };
   for (const listener of server.stopListeners) listener();

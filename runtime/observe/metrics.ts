@@ -55,7 +55,7 @@ function render({ server, site }: Host, tallies: Map<Operation, Tally>, principa
     family("unauthorized_total", "counter", "Requests answered with 401.", [` ${site.unauthorized}`]),
     family("calls_in_flight", "gauge", "Calls that are running, queued or suspended.", [` ${server.jobs.size}`]),
     family("queue_depth", "gauge", "Calls that wait for a worker.", [` ${queued}`]),
-    family("open_streams", "gauge", "Streams and sockets that belong to no call.", [` ${server.streams.size}`]),
+    family("open_streams", "gauge", "Streams and sockets that belong to no call.", [` ${server.openStreams.size}`]),
   ].join("");
 }
 

@@ -1,6 +1,6 @@
 import type { CallKind } from "../api/hooks.ts";
 import type { JsonRecord } from "../execute/call.ts";
-import type { Operation } from "../execute/operation.ts";
+import { Operation } from "../execute/operation.ts";
 import { Refusal } from "../values/contract.ts";
 import type { Exchange } from "./exchange.ts";
 import { busy, type Fault, invalidParams } from "./faults.ts";
@@ -57,13 +57,6 @@ export function refuseCall(exchange: Exchange, kind: CallKind, name: string, fau
   const refuse = (): never => {
     throw fault;
   };
-  const operation: Operation = {
-    kind,
-    key: UNKNOWN_KEY,
-    name: clip(name, 128),
-    concurrency: "io",
-    accept: refuse,
-    execute: refuse,
-  };
+  const operation = new Operation(kind, UNKNOWN_KEY, { name: clip(name, 128), accept: refuse, execute: refuse });
   new Job(exchange.server, exchange, operation, {}).refuse(fault);
 }

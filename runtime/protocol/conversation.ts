@@ -3,19 +3,19 @@
 import type { ClientCapability, LogLevel } from "../api/context.ts";
 import { ToolError } from "../api/errors.ts";
 import type { Caller, Change, JsonRecord, Question } from "../execute/call.ts";
-import { Interrupted, MissingCapability } from "../execute/errors.ts";
+import { Interrupted, MissingCapability, ResultTooLarge } from "../execute/errors.ts";
 import { LOG_LEVELS } from "../execute/log-levels.ts";
 import { Exchange } from "./exchange.ts";
 import type { Job } from "./job.ts";
 import { isIdentifier, membersOf, notification } from "./json.ts";
 import { exceedsBytes, MAX_SUSPENDED_CALLS } from "./limits.ts";
-import { unanswered } from "./questions/answers.ts";
+import { STOPPING, unanswered } from "./questions/answers.ts";
 import type { Asker } from "./questions/asker.ts";
 import { RequestAsker } from "./questions/by-request.ts";
 import { resume, type Suspended, SuspendingAsker } from "./questions/by-suspension.ts";
 import type { ProtocolHost } from "./server.ts";
 
-const STOPPING = "the server is shutting down";
+const USE_STREAMING = ' Use streaming: send a progressToken and _meta["nbmcp/stream"]: true.';
 
 /** What the conversations of one server share. */
 interface Floor {
@@ -36,12 +36,13 @@ export function conversation({ server }: ProtocolHost): void {
   });
 }
 
-function streamNote(job: Job): string {
+function streamNote(job: Job, error: unknown): string {
   if (!job.operation.isGenerator || !job.hasBegun) return "";
   const count = `${job.chunks} chunk${job.chunks === 1 ? "" : "s"}`;
+  const advice = error instanceof ResultTooLarge ? USE_STREAMING : "";
   return job.caller.wantsChunks
     ? `\n${count} went out before this.`
-    : `\nIt came after ${count}, of which none went out.`;
+    : `${advice}\nIt came after ${count}, of which none went out.`;
 }
 
 class Conversation implements Caller {

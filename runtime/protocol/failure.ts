@@ -24,21 +24,20 @@ export function describeFailure(job: Job, error: unknown): Outcome | Fault {
     const fault = toFault(job, error);
     if (fault) return fault;
   }
-  const text = fitted(job, explain(job, error)) + (server.streamNote?.(job) ?? "");
+  const text = fitted(job, explain(job, error)) + (server.streamNote?.(job, error) ?? "");
   if (operation.kind !== "tool") return new Fault(error instanceof Refusal ? INVALID_PARAMS : INTERNAL_ERROR, text);
   return { members: textBlock(text), isError: true };
 }
 
 function explain({ operation, server, recipient, hasBegun }: Job, error: unknown): string {
-  const { kind, name, isGenerator } = operation;
+  const { kind, name } = operation;
   const effects = kind !== "tool" ? "" : hasBegun ? EFFECTS_MAY_STAND : " The tool did not run.";
   if (error instanceof Refusal) return `Invalid arguments for ${name}: ${error.message}`;
   if (error instanceof ToolError) return messageOf(error);
   if (error instanceof Interrupted) return error.message + effects;
   if (error instanceof BrokenValue) return `The result of ${name} is not valid: ${error.message}.${effects}`;
   if (error instanceof ResultTooLarge) {
-    const advice = isGenerator ? ' Use streaming: send a progressToken and _meta["nbmcp/stream"]: true.' : "";
-    return `The result is over the message limit of ${server.settings.maxMessage} bytes.${advice}${effects}`;
+    return `The result is over the message limit of ${server.settings.maxMessage} bytes.${effects}`;
   }
   if (recipient.isLocal || server.settings.exposeErrors) {
     server.report(`${kind} ${name} failed`, error);

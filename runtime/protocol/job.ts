@@ -48,7 +48,7 @@ export class Job implements EndedCall, Work {
     this.uri = uri;
     this.principal = recipient.principal;
     this.requestMeta = recipient.meta;
-    this.startedAt = server.isTimed() ? performance.now() : 0;
+    this.startedAt = server.isTimed() ? server.now() : 0;
   }
 
   get meta(): JsonRecord {
@@ -97,7 +97,7 @@ export class Job implements EndedCall, Work {
     }
     this.server.jobs.add(this);
     // An observer may come while the call waits.
-    this.startedAt ||= performance.now();
+    this.startedAt ||= this.server.now();
     this.limitTime(timeoutMs);
     outcome.then(
       (settled) => this.complete(settled),
@@ -146,7 +146,7 @@ export class Job implements EndedCall, Work {
     const { observers, journal, jobs } = this.server;
     this.isOver = true;
     this.status = status;
-    if (this.startedAt > 0) this.durationMs = performance.now() - this.startedAt;
+    if (this.startedAt > 0) this.durationMs = this.server.now() - this.startedAt;
     this.outcome = answer instanceof Fault ? undefined : answer;
     if (this.timer !== undefined) clearTimeout(this.timer);
     if (jobs.size > 0) jobs.delete(this);

@@ -39,7 +39,7 @@ export class Server {
   /** Calls that wait for something. */
   readonly jobs = new Set<Job>();
   /** For each open stream, the function that ends it. */
-  readonly streams = new Set<() => void>();
+  readonly openStreams = new Set<() => void>();
   /** The length of each queue of calls that wait for their turn, by name. */
   readonly queues = new Map<string, () => number>();
   /** Set when the server takes no new requests. */
@@ -61,12 +61,14 @@ export class Server {
   readonly observers: ((call: EndedCall) => void)[] = [];
   /** Whether anything wants the duration of a call. Reading the clock twice is a fifth of a quick one. */
   isTimed = (): boolean => false;
+  /** Milliseconds since some moment. */
+  now = (): number => performance.now();
   /** Called when the server begins to stop. */
   readonly stopListeners: (() => void)[] = [];
   journal: Journal | undefined;
   createCaller: ((job: Job) => Caller) | undefined;
   /** Ends the text of a failure with what became of a generator's chunks. */
-  streamNote: ((job: Job) => string) | undefined;
+  streamNote: ((job: Job, error: unknown) => string) | undefined;
   /** Rewrites a result's members for a revision before 2025-06-18. Absent where results hold only text. */
   downgrade: ((members: string, revision: Revision) => string) | undefined;
   /** Continues the suspended call that a request's `requestState` names. */
@@ -99,7 +101,7 @@ export class Server {
 
   /** Throws if there is no room for another stream. */
   admitStream(): void {
-    if (this.streams.size >= MAX_OPEN_STREAMS) throw busy(`it is at its limit of ${MAX_OPEN_STREAMS} open streams`);
+    if (this.openStreams.size >= MAX_OPEN_STREAMS) throw busy(`it is at its limit of ${MAX_OPEN_STREAMS} open streams`);
   }
 }
 

@@ -2,7 +2,8 @@
 
 import type { JsonRecord } from "../execute/call.ts";
 import { MAX_SUBSCRIPTIONS } from "../protocol/limits.ts";
-import { checkSubscription } from "../protocol/methods/subscriptions.ts";
+import { checkSubscription, FEW_SUBSCRIPTIONS } from "../protocol/methods/subscriptions.ts";
+import type { Server } from "../protocol/server.ts";
 import type { Host } from "../transports/host.ts";
 import type { Session } from "../transports/http/sessions.ts";
 import { ignore, type Mesh } from "./mesh.ts";
@@ -31,11 +32,13 @@ interface Subscription {
 }
 
 export class Subscriptions {
+  private readonly server: Server;
   private readonly mesh: Mesh;
   private readonly kept: Map<string, Session>;
   private readonly index: string;
 
   constructor(host: Host, mesh: Mesh, kept: Map<string, Session>) {
+    this.server = host.server;
     this.mesh = mesh;
     this.kept = kept;
     this.index = `${mesh.link.prefix}:subscribers`;
@@ -53,7 +56,10 @@ export class Subscriptions {
       Promise.all([redis.pexpire(key, KEEP_MS), redis.zadd(this.index, "XX", Date.now(), key)]).catch(ignore);
       return redis.smembers(key);
     });
-    session.subscriptions = new Set(uris);
+    // Another replica may have taken them on. A client whose stream ends opens it again, perhaps elsewhere.
+    const isTooMany = uris.length > FEW_SUBSCRIPTIONS && this.server.isShortOfMemory();
+    session.subscriptions = isTooMany ? undefined : new Set(uris);
+    if (isTooMany) session.endStream?.();
   }
 
   forget(id: string): Promise<unknown> {

@@ -1,6 +1,7 @@
 import type { JsonRecord } from "../execute/call.ts";
 import { busy, Fault, INTERNAL_ERROR, shuttingDown } from "../protocol/faults.ts";
 import type { Job } from "../protocol/job.ts";
+import { STOPPING } from "../protocol/questions/answers.ts";
 import type { Server } from "../protocol/server.ts";
 import { failedState, TaskRun } from "./run.ts";
 import { hasEnded, type Order, type Task, type TaskState, type TaskStore } from "./task.ts";
@@ -10,7 +11,6 @@ const MAX_RUNNING_TASKS = 10_000;
 const MAX_WEIGHT = 256 * 1024 * 1024;
 /** What a task weighs beside those. */
 const BASE_WEIGHT = 1024;
-const STOPPING = "the server is shutting down";
 const FULL = `its tasks take up their limit of ${MAX_WEIGHT / 2 ** 20} MiB`;
 
 interface Entry {

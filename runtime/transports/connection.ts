@@ -82,7 +82,7 @@ export class Connection implements Channel {
       for (const signal of [message].flat()) this.cancelWaiting(signal as JsonRecord);
       dispatch(this.server, channel, message, text);
     } else {
-      const waiting = this.server.lacksMemoryFor(text)
+      const waiting: Waiting = this.server.lacksMemoryFor(text)
         ? { channel, message: new Unreadable(shortOfMemory(), (message as JsonRecord | null)?.id), text: "" }
         : { channel, message, text };
       this.waiting.push(waiting);

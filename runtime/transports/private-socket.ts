@@ -1,5 +1,6 @@
 import type { Server } from "node:net";
 import { StartError } from "../execute/lifecycle.ts";
+import { builtin } from "./builtin.ts";
 import { listen } from "./listen.ts";
 
 const OWNER_ONLY_MASK = 0o177;
@@ -15,12 +16,12 @@ export async function listenPrivately(listener: Server, path: string): Promise<v
 }
 
 async function removeIfStale(path: string): Promise<void> {
-  const fs = process.getBuiltinModule("node:fs");
+  const fs = builtin("node:fs");
   const found = fs.lstatSync(path, { throwIfNoEntry: false });
   if (found === undefined) return;
   if (!found.isSocket()) throw new StartError(`cannot listen on ${path}: a file that is not a socket is there`);
   const isStale = await new Promise<boolean>((resolve) => {
-    const socket = process.getBuiltinModule("node:net").connect(path, () => {
+    const socket = builtin("node:net").connect(path, () => {
       socket.destroy();
       resolve(false);
     });

@@ -1,4 +1,5 @@
 import type { StdioOptions } from "node:child_process";
+import { builtin } from "./builtin.ts";
 
 type Launcher = (...values: unknown[]) => unknown;
 
@@ -6,7 +7,7 @@ const STDERR = 2;
 
 /** Keeps the programs that user code starts from reading or writing this process's stdin and stdout. */
 export function guardPrograms(): void {
-  const childProcess = process.getBuiltinModule("node:child_process");
+  const childProcess = builtin("node:child_process");
   const guard = (owner: object, name: string): void => {
     const launchers = owner as Record<string, Launcher>;
     launchers[name] = new Proxy(launchers[name] as Launcher, {
@@ -17,7 +18,7 @@ export function guardPrograms(): void {
   guard(childProcess.ChildProcess.prototype, "spawn");
   for (const name of ["spawnSync", "execSync", "execFileSync"]) guard(childProcess, name);
   // External ES modules hold their own bindings of these functions.
-  process.getBuiltinModule("node:module").syncBuiltinESMExports();
+  builtin("node:module").syncBuiltinESMExports();
 }
 
 function withSafeStdio(value: unknown): unknown {

@@ -1,3 +1,4 @@
+import { builtin } from "./builtin.ts";
 import { type Outlet, WritableOutlet } from "./outlet.ts";
 
 const STDOUT = 1;
@@ -25,7 +26,7 @@ export function guardStdout(): ProtocolOutput {
 
 /** Fast loggers write to the file descriptor, past `process.stdout`. */
 export function guardDescriptor(): void {
-  const fs = process.getBuiltinModule("node:fs") as unknown as Record<string, (...values: unknown[]) => unknown>;
+  const fs = builtin("node:fs") as unknown as Record<string, (...values: unknown[]) => unknown>;
   for (const name of FILE_WRITERS) {
     fs[name] = new Proxy(fs[name] as (...values: unknown[]) => unknown, {
       apply: (write, self, [file, ...rest]) => write.call(self, file === STDOUT ? STDERR : file, ...rest),

@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import { StartError } from "../execute/lifecycle.ts";
 import { refusal } from "../protocol/faults.ts";
+import { builtin } from "./builtin.ts";
 import type { Host } from "./host.ts";
 import { LineConnection } from "./line-connection.ts";
 import { WritableOutlet } from "./outlet.ts";
@@ -19,7 +20,7 @@ export function unix(host: Host): void {
   const open = new Set<LineConnection>();
   host.busyChecks.push(() => [...open].some((lines) => lines.isBusy));
   host.openers.push(async () => {
-    const listener = process.getBuiltinModule("node:net").createServer({ allowHalfOpen: true }, (socket) => {
+    const listener = builtin("node:net").createServer({ allowHalfOpen: true }, (socket) => {
       const lines = serveSocket(host, socket);
       open.add(lines);
       socket.on("close", () => open.delete(lines));

@@ -63,7 +63,7 @@ function serveSocket({ server, settings }: Host, http: Http, socket: WebSocket, 
     isOpen = false;
     clearInterval(heartbeat);
     unwatch?.();
-    server.streams.delete(finish);
+    server.openStreams.delete(finish);
     connection.close();
   };
   const finish = (): void => connection.endInput(() => socket.close(GOING_AWAY, "The server is shutting down."));
@@ -93,7 +93,7 @@ function serveSocket({ server, settings }: Host, http: Http, socket: WebSocket, 
     else connection.receive(data.toString());
   });
   socket.on("error", release).on("close", release);
-  server.streams.add(finish);
+  server.openStreams.add(finish);
 }
 
 /** A client that is behind gets a pong for its latest ping alone, as RFC 6455 allows, so that pongs cannot pile up. */

@@ -1,8 +1,9 @@
 // Messages on a pipe: a length, and then the message as V8 serializes it, which copies text without escaping it.
 
+import { builtin } from "../transports/builtin.ts";
 import type { FromWorker, ToWorker } from "./messages.ts";
 
-const { deserialize, serialize } = process.getBuiltinModule("node:v8");
+const { deserialize, serialize } = builtin("node:v8");
 
 const HEADER_BYTES = 4;
 

@@ -2,9 +2,10 @@
 
 import { ProtocolError, ToolError } from "../api/errors.ts";
 import { Interrupted, MissingCapability, messageOf, ResourceNotFound, ResultTooLarge } from "../execute/errors.ts";
+import { builtin } from "../transports/builtin.ts";
 import { BrokenValue } from "../values/contract.ts";
 
-const { inspect } = process.getBuiltinModule("node:util");
+const { inspect } = builtin("node:util");
 
 export type Packed = { value: unknown } | { items: Packed[] } | PackedError;
 
@@ -63,7 +64,7 @@ function packError(error: Error, seen: Set<unknown>, depth: number): PackedError
 function copyOf(value: unknown): unknown {
   if (typeof value === "function" || typeof value === "symbol") return inspect(value);
   if (typeof value !== "object" || value === null) return value;
-  const { deserialize, serialize } = process.getBuiltinModule("node:v8");
+  const { deserialize, serialize } = builtin("node:v8");
   let copy: unknown;
   try {
     copy = deserialize(serialize(value));

@@ -3,6 +3,8 @@ import { pathToFileURL } from "node:url";
 import { parse } from "acorn";
 import { beforeAll, describe, expect, test } from "vitest";
 import { newProject, run } from "../cli/project.ts";
+import { buildSource } from "../support/build.ts";
+import { connectStdio } from "../support/transports.ts";
 import { buildProject, callOnce, faultsOf, TOOL } from "./support.ts";
 
 const PACKAGES = {
@@ -236,4 +238,17 @@ test("--with redis says what to install", async () => {
   expect(await faultsOf(project, { with: ["redis"] })).toMatchObject([
     { code: "NB506", fix: "run `npm install bullmq`" },
   ]);
+});
+
+test("an export that is a variable is read at each call, and a function is called with no `this`", async () => {
+  const file = await buildSource(`
+    /** @tool */ export let greet = (): string => "before";
+    /** @resource */ export let motto = "before";
+    /** @tool */ export function change() { greet = () => "after"; motto = "after"; }
+    /** @tool */ export function receiver(this: unknown): string { return typeof this; }`);
+  const client = connectStdio(file);
+  await client.call("change");
+  expect(await client.text("greet")).toBe("after");
+  expect((await client.result("resources/read", { uri: "resource://motto" })).contents[0].text).toBe("after");
+  expect(await client.text("receiver")).toBe("undefined");
 });

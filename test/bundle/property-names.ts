@@ -91,7 +91,12 @@ export function reasonsToKeepNames() {
   }
 
   function keyTypeIn(node: ts.Node) {
-    if (ts.isElementAccessExpression(node)) return checker.getTypeAtLocation(node.argumentExpression);
+    if (ts.isElementAccessExpression(node)) {
+      const { expression, argumentExpression: key } = node;
+      // Quotes are how the runtime reaches a member of Node's that has one of our names.
+      const member = ts.isStringLiteral(key) && checker.getTypeAtLocation(expression).getProperty(key.text);
+      return member && !member.declarations?.some(isInner) ? undefined : checker.getTypeAtLocation(key);
+    }
     if (ts.isComputedPropertyName(node)) return checker.getTypeAtLocation(node.expression);
     const isIn = ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.InKeyword;
     return isIn ? checker.getTypeAtLocation(node.left) : undefined;

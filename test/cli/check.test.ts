@@ -122,3 +122,12 @@ test("each limit of hosts gives a warning", () => {
   ]);
   expect(diagnostics[4].message).toContain("a list of types, const");
 });
+
+test("check refuses what the fetch target cannot build", async () => {
+  const project = newProject({
+    "package.json": { name: "edge", nbmcp: { target: "fetch" } },
+    "tools.ts": "/** Does it. @tool @concurrency cpu */ export function spin() {}",
+  });
+  const { code, stderr } = await project.command(["check"]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("@concurrency cpu")]);
+});

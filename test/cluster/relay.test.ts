@@ -175,6 +175,21 @@ describe.concurrent("a 2025 session", () => {
     expect((await session.post(b, subscribe(0))).json.result).toEqual({});
   });
 
+  test("loses its stream on a replica that is short of memory, unless it has few subscriptions", async () => {
+    const [few, many, full] = [await Session.open(a), await Session.open(a), await deployment.launch(4)];
+    await full.waitForStderr(/connected to Redis/);
+    await few.post(full, callOf("pretend_full"));
+    const subscribe = (_, id: number) => rpc("resources/subscribe", { uri: `note://short${id}` }, id);
+    await few.post(a, Array.from({ length: 8 }, subscribe));
+    await many.post(a, Array.from({ length: 9 }, subscribe));
+    const [kept, shed] = [await few.stream(full), await many.stream(full)];
+    await waitFor(() => shed.hasEnded);
+    const elsewhere = await many.stream(b);
+    const haveHeard = () => [kept, elsewhere].every(({ messages }) => messages.length > 0);
+    await waitFor(() => few.post(a, callOf("touch", { uri: "note://short0" })).then(haveHeard));
+    expect(kept.hasEnded).toBe(false);
+  });
+
   test("is answered and cancelled through another replica, but not by another session", async () => {
     const [session, other, label] = [await Session.open(a), await Session.open(a), deployment.trace.label()];
     const stream = await session.stream(a, callOf("ask_then_wait", { label }, 7));

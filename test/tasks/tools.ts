@@ -182,3 +182,10 @@ export async function in_thread(context: Context) {
   await context.startTask();
   return `${await context.confirm("Sure?")} ${isMainThread ? "main" : "thread"}`;
 }
+
+/** Makes this process take its heap for full. @tool */
+export function pretend_full() {
+  const v8 = process.getBuiltinModule("node:v8");
+  const real = v8.getHeapStatistics();
+  v8.getHeapStatistics = () => ({ ...real, used_heap_size: real.heap_size_limit });
+}

@@ -39,3 +39,11 @@ test("an object of scalars is the same JSON as text and as structured content, o
     expect(await client.text("broken", { key, value })).toMatch(new RegExp(`not valid: result\\W+${key}\\b`));
   }
 });
+
+test("keys and words that need escapes, or look like generated code, stay text", async () => {
+  const value = { 'a"b': "c\\d", "`${x}`": 1, "\n\u2028": true, constructor: "check0", given_0: "text_0", é: "ü" };
+  const members = Object.entries(value).map(([key, each]) => `${JSON.stringify(key)}: ${JSON.stringify(each)}`);
+  const client = connectStdio(await buildSource(`/** @tool */ export const odd = () => ({ ${members} }) as const;`));
+  const { content, structuredContent } = await client.call("odd");
+  expect([content[0].text, structuredContent]).toEqual([JSON.stringify(value), value]);
+});

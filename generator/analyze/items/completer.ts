@@ -2,10 +2,9 @@ import { ts } from "ts-morph";
 import { nearest } from "../../../runtime/values/nearest.ts";
 import { unknownCompletionTarget, wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
 import type { Completer, Model } from "../../model.ts";
-import { placeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
 import { isContext, isDynamic, isObjectLike, membersOf, platformNameOf, typeArgumentsOf } from "../types/flags.ts";
-import type { Declared } from "./exports.ts";
+import { type Declared, exportOf } from "./exports.ts";
 import { readSignature, type Signature } from "./signature.ts";
 
 type Target = Pick<Completer, "item" | "argument">;
@@ -50,7 +49,7 @@ export function readCompleter(
     const expected = "(value: string, others: Record<string, string>) => string[]";
     project.report(wrongSignature(declared.name, "complete", fault, expected), declared.at);
   }
-  return { exportName: declared.exportName, place: placeOf(declared.at), ...target, parameters };
+  return { ...exportOf(declared), ...target, parameters };
 }
 
 function faultOf(project: Project, { parameters, returns }: Signature): string | undefined {

@@ -2,11 +2,12 @@
 import { ts } from "ts-morph";
 import { notExported, unresolvedExport } from "../../diagnostics/catalogue/project.ts";
 import { conflictingTags, detachedTag, misplacedTag, misspeltTag } from "../../diagnostics/catalogue/tags.ts";
+import type { Export } from "../../model.ts";
 import { commentsBefore } from "../docs/comment.ts";
 import { commentsOf, docsOf, reportTag } from "../docs/doc.ts";
 import { type ParsedComment, parseComment, type Tag } from "../docs/parse.ts";
 import { CONSTRAINT_TAGS, homeOf, isRole, type Role, SETTING_TAGS } from "../docs/tags.ts";
-import { nameNodeOf, type Span } from "../project/places.ts";
+import { nameNodeOf, placeOf, type Span } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
 
 export interface Declared {
@@ -20,6 +21,12 @@ export interface Declared {
   at: ts.Node;
   /** The comments on the way from the export to its declaration, as one. */
   doc: ParsedComment;
+}
+
+export function exportOf({ exportName, symbol, at }: Declared): Export {
+  const isFixed = (node: ts.Declaration): boolean =>
+    ts.isFunctionDeclaration(node) || (ts.getCombinedNodeFlags(node) & ts.NodeFlags.Const) !== 0;
+  return { exportName, ...(!symbol.declarations?.some(isFixed) && { isVariable: true }), place: placeOf(at) };
 }
 
 /** Roles and settings that one export may carry more than once. */

@@ -1,7 +1,6 @@
 import type { ts } from "ts-morph";
 import { wrongSignature } from "../../diagnostics/catalogue/declarations.ts";
 import type { Export, StartHook } from "../../model.ts";
-import { placeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
 import {
   isAbsent,
@@ -14,7 +13,7 @@ import {
   platformNameOf,
 } from "../types/flags.ts";
 import type { TypeReader } from "../types/reader.ts";
-import type { Declared } from "./exports.ts";
+import { type Declared, exportOf } from "./exports.ts";
 import { readInput } from "./input.ts";
 import { readSignature, type Signature } from "./signature.ts";
 
@@ -41,12 +40,12 @@ const RULES = {
 
 export function readHook(project: Project, declared: Declared, role: keyof typeof RULES): Export {
   checkedSignature(project, declared, RULES[role]);
-  return { exportName: declared.exportName, place: placeOf(declared.at) };
+  return exportOf(declared);
 }
 
 export function readStartHook(reader: TypeReader, declared: Declared): StartHook {
   const { project } = reader;
-  const hook = { exportName: declared.exportName, place: placeOf(declared.at) };
+  const hook = exportOf(declared);
   const signature = checkedSignature(project, declared, RULES.onStart);
   if (!signature || signature.parameters.length === 0) return hook;
 

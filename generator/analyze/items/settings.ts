@@ -7,7 +7,7 @@ import type { Tag } from "../docs/parse.ts";
 import { KNOWN_TAGS } from "../docs/tags.ts";
 import { placeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
-import type { Declared } from "./exports.ts";
+import { type Declared, exportOf } from "./exports.ts";
 
 const CONCURRENCIES: Concurrency[] = ["io", "cpu", "process"];
 const CAPABILITIES: Capability[] = ["elicitation", "sampling", "roots"];
@@ -31,8 +31,7 @@ export function readSettings(project: Project, declared: Declared): Omit<Item, "
   const isCapability = (word: string): boolean => (CAPABILITIES as string[]).includes(word);
   const known = doc.tags.filter(({ name }) => KNOWN_TAGS.has(name));
   return {
-    exportName: declared.exportName,
-    place: placeOf(declared.at),
+    ...exportOf(declared),
     ...(title?.value && { title: title.value }),
     ...(description !== "" && { description }),
     concurrency: readChoice(project, declared, "concurrency", CONCURRENCIES) ?? "io",

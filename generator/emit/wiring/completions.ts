@@ -4,6 +4,7 @@ import { membersOf, resolve } from "../schema/shapes.ts";
 import { literal } from "../values/module.ts";
 import type { Imports } from "./imports.ts";
 import { contextCode } from "./operations.ts";
+import type { UserModule } from "./user-module.ts";
 import { objectCode } from "./wiring.ts";
 
 export function hasCompletions({ prompts, resources }: Model): boolean {
@@ -11,13 +12,13 @@ export function hasCompletions({ prompts, resources }: Model): boolean {
 }
 
 /** One operation for each prompt and resource, keyed as `completion/complete` names it. */
-export function completions(model: Model, imports: Imports): { key: string; spec: string }[] {
+export function completions(model: Model, imports: Imports, user: UserModule): { key: string; spec: string }[] {
   if (!hasCompletions(model)) return [];
   const complete = (kind: Completer["item"]["kind"], target: string, item: Item) => {
     const completers = model.completers.filter((each) => each.item.kind === kind && each.item.name === item.name);
     const cases = argumentsOf(item).flatMap(({ name, shape }) => {
       const completer = completers.find(({ argument }) => argument === name);
-      const code = completer ? callCompleter(completer, imports) : listChoices(shape, model.types, imports);
+      const code = completer ? callCompleter(completer, imports, user) : listChoices(shape, model.types, imports);
       return code === undefined ? [] : `argument === ${literal(name)} ? ${code} : `;
     });
     const invoke = `({ argument, value, others }, call) => ${cases.join("")}[]`;
@@ -36,11 +37,11 @@ export function completions(model: Model, imports: Imports): { key: string; spec
   ];
 }
 
-function callCompleter({ exportName, parameters }: Completer, imports: Imports): string {
-  const given = parameters.map((kind) =>
+function callCompleter(completer: Completer, imports: Imports, user: UserModule): string {
+  const given = completer.parameters.map((kind) =>
     kind === "context" ? contextCode(imports) : kind === "value" ? "value" : "others",
   );
-  return `${imports.user(exportName)}(${given.join(", ")})`;
+  return `${user.read(completer)}(${given.join(", ")})`;
 }
 
 function listChoices(shape: Shape, types: Types, imports: Imports): string | undefined {

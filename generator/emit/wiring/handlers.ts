@@ -5,14 +5,15 @@ import { literal } from "../values/module.ts";
 import { completions } from "./completions.ts";
 import { Imports } from "./imports.ts";
 import { Operations } from "./operations.ts";
+import type { UserModule } from "./user-module.ts";
 import { type Compilers, objectCode, render } from "./wiring.ts";
 
-/** The module that imports the user's code: the runtime's `Handlers`. `entry` is the text of the entry module. */
-export function handlersModule(compilers: Compilers, listed: Listing, entry: string): string {
+/** The module that loads the user's code, and gives the runtime's `Handlers`. `entry` is the text of the entry module. */
+export function handlersModule(compilers: Compilers, user: UserModule, listed: Listing, entry: string): string {
   const { model } = compilers;
   const imports = new Imports();
-  const code = new Operations(compilers, imports);
-  const hooks = (exports: Export[]): string => exports.map(({ exportName }) => imports.user(exportName)).join(", ");
+  const code = new Operations(compilers, imports, user);
+  const hooks = (exports: Export[]): string => exports.map((hook) => user.read(hook)).join(", ");
   const forms = model.forms.map((form) =>
     objectCode({ schema: formSchema(form) }, compilers.importedReader(imports, form)),
   );
@@ -23,7 +24,7 @@ export function handlersModule(compilers: Compilers, listed: Listing, entry: str
     })),
     resource: model.resources.map((resource) => ({ key: literal(resource.name), spec: code.resource(resource) })),
     prompt: model.prompts.map((prompt) => ({ key: literal(prompt.name), spec: code.prompt(prompt) })),
-    completion: completions(model, imports),
+    completion: completions(model, imports, user),
   };
 
   // At the start V8 sets up each function of the top level, and only skims those inside them.
@@ -39,7 +40,7 @@ export function handlersModule(compilers: Compilers, listed: Listing, entry: str
     onStart: hooks(model.onStart),
     onStop: hooks(model.onStop),
     middleware: hooks(model.middleware),
-    authenticate: model.authenticate ? imports.user(model.authenticate.exportName) : "undefined",
+    authenticate: model.authenticate ? user.read(model.authenticate) : "undefined",
   };
   return render("handlers.js", { ...pieces, imports: imports.list() });
 }

@@ -1,5 +1,3 @@
-import { literal } from "../values/module.ts";
-
 /** Where the runtime exports what the wiring uses. */
 const RUNTIME_EXPORTS = {
   "audit/part.ts": ["audit"],
@@ -45,13 +43,6 @@ export class Imports {
   runtime(name: RuntimeExport): string {
     const [file] = Object.entries<readonly string[]>(RUNTIME_EXPORTS).find(([, names]) => names.includes(name)) ?? [];
     return this.add(`nbmcp:runtime/${file}`, name);
-  }
-
-  user(exportName: string): string {
-    // The prefix keeps the author's name readable, and apart from ours and from reserved words.
-    const local = `user_${exportName.replace(/\W/g, (character) => `$${character.charCodeAt(0)}$`)}`;
-    this.add("nbmcp:user", `${literal(exportName)} as ${local}`);
-    return local;
   }
 
   add(from: string, name: string): string {

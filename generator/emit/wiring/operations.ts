@@ -5,6 +5,7 @@ import { argumentsOf } from "../listing.ts";
 import type { AcceptMode } from "../values/index.ts";
 import { literal } from "../values/module.ts";
 import type { Imports } from "./imports.ts";
+import type { UserModule } from "./user-module.ts";
 import { type Compilers, objectCode } from "./wiring.ts";
 
 export function contextCode(imports: Imports): string {
@@ -14,10 +15,12 @@ export function contextCode(imports: Imports): string {
 export class Operations {
   private readonly compilers: Compilers;
   private readonly imports: Imports;
+  private readonly user: UserModule;
 
-  constructor(compilers: Compilers, imports: Imports) {
+  constructor(compilers: Compilers, imports: Imports, user: UserModule) {
     this.compilers = compilers;
     this.imports = imports;
+    this.user = user;
   }
 
   tool(tool: Tool, inputSchema: Json | undefined): string {
@@ -69,8 +72,9 @@ export class Operations {
     return objectCode({ ...settings, ...data }, { ...code, accept, execute: run(this.invoke(item, revive)) });
   }
 
-  private invoke({ exportName, parameters }: Item, revive: string | undefined): string {
-    const exported = this.imports.user(exportName);
+  private invoke(item: Item, revive: string | undefined): string {
+    const { parameters } = item;
+    const exported = this.user.read(item);
     if (parameters === undefined) return `() => ${exported}`;
     const called = `${exported}(${parameters.map((parameter) => this.argument(parameter)).join(", ")})`;
     return revive

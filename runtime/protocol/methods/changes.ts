@@ -56,13 +56,13 @@ function listen(exchange: Exchange): void {
   });
   const release = (): void => {
     unsubscribe();
-    server.streams.delete(finish);
+    server.openStreams.delete(finish);
   };
   const finish = (): void => {
     release();
     exchange.result("", membersOf(_meta));
   };
-  server.streams.add(finish);
+  server.openStreams.add(finish);
   exchange.await(
     {
       cancel(fault) {

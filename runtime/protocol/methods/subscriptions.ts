@@ -7,7 +7,7 @@ import { holdsScopes, requireScopes } from "../scopes.ts";
 import type { Server } from "../server.ts";
 
 /** A client may have this many even while memory is short. The limit alone would let all sessions hold gigabytes. */
-const FEW_SUBSCRIPTIONS = 8;
+export const FEW_SUBSCRIPTIONS = 8;
 
 export function checkSubscription(uri: string, count: number): void {
   if (count > MAX_SUBSCRIPTIONS || uri.length > MAX_SUBSCRIBED_URI_LENGTH) {

@@ -37,6 +37,9 @@ function isBlock(block: unknown): boolean {
   return isRecord(block) && typeof block.type === "string" && (block.type !== "text" || typeof block.text === "string");
 }
 
+/** A reason for `unanswered`. */
+export const STOPPING = "the server is shutting down";
+
 export function unanswered(reason: string): ToolError {
   return new ToolError(`The question was not answered: ${reason}.`);
 }

@@ -72,7 +72,7 @@ export function openLastingStream(
   server.admitStream();
   const stream = new EventStream(http);
   const onStop = (): void => finish(stream);
-  server.streams.add(onStop);
-  http.onClose(() => server.streams.delete(onStop));
+  server.openStreams.add(onStop);
+  http.onClose(() => server.openStreams.delete(onStop));
   return stream;
 }

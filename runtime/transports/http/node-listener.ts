@@ -4,6 +4,7 @@ import { messageOf } from "../../execute/errors.ts";
 import { StartError } from "../../execute/lifecycle.ts";
 import { connectionFull } from "../../protocol/faults.ts";
 import { MAX_CALLS_PER_CONNECTION } from "../../protocol/limits.ts";
+import { builtin } from "../builtin.ts";
 import type { Host } from "../host.ts";
 import { listen } from "../listen.ts";
 import type { HttpAddress, Settings } from "../settings.ts";
@@ -53,12 +54,10 @@ function createListener({ tlsCert, tlsKey, readTimeoutMs }: Settings): HttpServe
     requestTimeout: readTimeoutMs,
     connectionsCheckingInterval: Math.min(readTimeoutMs, 1000),
   };
-  if (tlsCert === undefined || tlsKey === undefined) return process.getBuiltinModule("node:http").createServer(options);
+  if (tlsCert === undefined || tlsKey === undefined) return builtin("node:http").createServer(options);
   try {
-    const [cert, key] = [tlsCert, tlsKey].map((path) => process.getBuiltinModule("node:fs").readFileSync(path));
-    return process
-      .getBuiltinModule("node:https")
-      .createServer({ ...options, cert, key, handshakeTimeout: readTimeoutMs });
+    const [cert, key] = [tlsCert, tlsKey].map((path) => builtin("node:fs").readFileSync(path));
+    return builtin("node:https").createServer({ ...options, cert, key, handshakeTimeout: readTimeoutMs });
   } catch (error) {
     throw new StartError(`cannot use --tls-cert and --tls-key: ${messageOf(error)}`);
   }
@@ -85,6 +84,6 @@ async function stopListening(listener: HttpServer): Promise<unknown> {
   return new Promise((resolve) => {
     setTimeout(resolve, LINGER_MS);
     // The `close` of node:http would also cut idle connections, on which a request may be under way.
-    process.getBuiltinModule("node:net").Server.prototype.close.call(listener, resolve);
+    builtin("node:net").Server.prototype.close.call(listener, resolve);
   });
 }

@@ -1,4 +1,5 @@
 import type { Server as HttpServer, IncomingMessage } from "node:http";
+import { builtin } from "../builtin.ts";
 import type { Route } from "./http.ts";
 import { NodeHttp } from "./node-http.ts";
 
@@ -9,7 +10,7 @@ export class Upgrade extends NodeHttp {
 
   constructor(request: IncomingMessage, head: Buffer) {
     const { socket } = request;
-    const response = new (process.getBuiltinModule("node:http").ServerResponse)(request);
+    const response = new (builtin("node:http").ServerResponse)(request);
     socket.on("error", () => socket.destroy());
     response.shouldKeepAlive = false;
     response.assignSocket(socket);

@@ -1,10 +1,11 @@
 import type { Call } from "../../execute/call.ts";
 import { LOG_LEVELS } from "../../execute/log-levels.ts";
 import { capabilitiesOf } from "../../protocol/questions/answers.ts";
+import { builtin } from "../../transports/builtin.ts";
 import type { Answer, Asked, Audience, CallMessage, ToWorker } from "../messages.ts";
 import { pack } from "../packing.ts";
 
-const { EventEmitter } = process.getBuiltinModule("node:events");
+const { EventEmitter } = builtin("node:events");
 
 /** A call that has waited this long for its client no longer counts toward the size of the pool. */
 const LONG_WAIT_MS = 100;

@@ -2,6 +2,7 @@ import { ToolError } from "../../api/errors.ts";
 import type { Call } from "../../execute/call.ts";
 import { messageOf } from "../../execute/errors.ts";
 import { busy } from "../../protocol/faults.ts";
+import { builtin } from "../../transports/builtin.ts";
 import type { Host } from "../../transports/host.ts";
 import type { Outcome } from "../../values/contract.ts";
 import { contractOf, type Ending } from "../messages.ts";
@@ -47,7 +48,7 @@ export class Pool implements Membership {
     this.host = host;
     this.launch = concurrency === "cpu" ? launchThread : launchProcess;
     this.contract = contractOf(host.server.program);
-    this.size = workers ?? process.getBuiltinModule("node:os").availableParallelism();
+    this.size = workers ?? builtin("node:os").availableParallelism();
     this.scheduler = createScheduler(workerIdleMs, () => this.addMember().seat);
     this.refit();
   }

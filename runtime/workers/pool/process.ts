@@ -1,4 +1,5 @@
 import type { Duplex } from "node:stream";
+import { builtin } from "../../transports/builtin.ts";
 import { readFrames, toFrame } from "../frames.ts";
 import { type FromWorker, INBOUND_PIPE, ORDER_PIPE, OUTBOUND_PIPE, type ToWorker } from "../messages.ts";
 import { launch, ROLE_ARGUMENT } from "../role.ts";
@@ -16,7 +17,7 @@ const HEAP_FAILURE = /out of memory|Fatal JavaScript invalid size/;
 const ABORT_EXIT_CODE = 134;
 
 export const launchProcess: Launch = (settings, listener) => {
-  const { spawn } = process.getBuiltinModule("node:child_process");
+  const { spawn } = builtin("node:child_process");
   const flags = process.execArgv.filter((flag, index, all) => {
     return !DEBUGGER_FLAG.test(flag) && all[index - 1] !== "--inspect-port";
   });

@@ -2,8 +2,9 @@
 // its workers from us: its own have no ordered way for a busy function to speak, and cannot start from one file.
 
 import { type Options, Tinypool } from "tinypool";
+import { builtin } from "../../transports/builtin.ts";
 
-const { EventEmitter } = process.getBuiltinModule("node:events");
+const { EventEmitter } = builtin("node:events");
 
 /** Tinypool, as patched. */
 export interface Scheduler extends Tinypool {

@@ -1,10 +1,11 @@
 import { report } from "../../host/report.ts";
+import { builtin } from "../../transports/builtin.ts";
 import type { FromWorker, ThreadData } from "../messages.ts";
 import { launch, ROLE_ARGUMENT } from "../role.ts";
 import { type Launch, outOfMemory } from "./link.ts";
 
 export const launchThread: Launch = (settings, listener) => {
-  const { MessageChannel, receiveMessageOnPort, Worker } = process.getBuiltinModule("node:worker_threads");
+  const { MessageChannel, receiveMessageOnPort, Worker } = builtin("node:worker_threads");
   // A channel of our own, since the user's packages may listen and post on `parentPort`.
   const { port1: port, port2 } = new MessageChannel();
   const backlog = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));

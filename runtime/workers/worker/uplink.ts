@@ -3,12 +3,13 @@
 
 import type { MessagePort } from "node:worker_threads";
 import { report } from "../../host/report.ts";
+import { builtin } from "../../transports/builtin.ts";
 import { toFrame } from "../frames.ts";
 import { type FromWorker, OUTBOUND_PIPE, type ThreadData } from "../messages.ts";
 import { ROLE_ARGUMENT } from "../role.ts";
 import { endProcess } from "./watchdog.ts";
 
-const threads = process.getBuiltinModule("node:worker_threads");
+const threads = builtin("node:worker_threads");
 
 export interface Uplink {
   /** Where the server's messages arrive. */
@@ -39,7 +40,7 @@ export function threadUplink(): Uplink {
 }
 
 export function processUplink(): Uplink {
-  const { writeSync } = process.getBuiltinModule("node:fs");
+  const { writeSync } = builtin("node:fs");
   const { port1: port, port2 } = new threads.MessageChannel();
   const watchdog = new threads.Worker(import.meta.filename, {
     argv: [ROLE_ARGUMENT.watchdog],

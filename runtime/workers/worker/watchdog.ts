@@ -1,12 +1,13 @@
 // A thread in each child process reads the server's pipe, since a spinning function would never see it close.
 
 import type { MessagePort } from "node:worker_threads";
+import { builtin } from "../../transports/builtin.ts";
 import { readFrames } from "../frames.ts";
 import { INBOUND_PIPE } from "../messages.ts";
 
 export function watchServer(): void {
-  const port: MessagePort = process.getBuiltinModule("node:worker_threads").workerData;
-  const { Socket } = process.getBuiltinModule("node:net");
+  const port: MessagePort = builtin("node:worker_threads").workerData;
+  const { Socket } = builtin("node:net");
   const passOn = readFrames((message) => port.postMessage(message));
   new Socket({ fd: INBOUND_PIPE, writable: false }).on("data", passOn).on("error", endProcess).on("end", endProcess);
 }

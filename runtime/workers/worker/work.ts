@@ -7,6 +7,7 @@ import { runStartHooks, runStopHooks } from "../../execute/lifecycle.ts";
 import type { Operation } from "../../execute/operation.ts";
 import type { Handlers, Program } from "../../execute/program.ts";
 import { report } from "../../host/report.ts";
+import { builtin } from "../../transports/builtin.ts";
 import { readFrames } from "../frames.ts";
 import { contractOf, type Ending, ORDER_PIPE, type Order, type ToWorker } from "../messages.ts";
 import { type Packed, pack, unpack } from "../packing.ts";
@@ -16,7 +17,7 @@ import { guardProtocolStream, printThrough } from "./output.ts";
 import { Questions } from "./questions.ts";
 import { processUplink, threadUplink, type Uplink } from "./uplink.ts";
 
-const { receiveMessageOnPort } = process.getBuiltinModule("node:worker_threads");
+const { receiveMessageOnPort } = builtin("node:worker_threads");
 
 export function work(program: Program, isThread: boolean): void {
   const uplink = isThread ? threadUplink() : processUplink();
@@ -26,7 +27,7 @@ export function work(program: Program, isThread: boolean): void {
   const worker = new Worker(program, uplink, isThread);
   uplink.port.on("message", (message) => worker.receive(message));
   if (isThread) return;
-  const { Socket } = process.getBuiltinModule("node:net");
+  const { Socket } = builtin("node:net");
   const readOrders = readFrames<ToWorker>((message) => worker.receive(message));
   // The watchdog deals with the end of the server.
   new Socket({ fd: ORDER_PIPE, writable: false }).on("data", readOrders).on("error", () => {});
@@ -82,7 +83,7 @@ class Worker {
       }
       if (usesStdio && this.isThread) guardProtocolStream();
       const configuration = program.configure(process.env);
-      const { handlers } = await program.load();
+      const handlers = await program.load();
       await runStartHooks(handlers, configuration);
       this.handlers = handlers;
       uplink.send({ type: "started" });

@@ -1,0 +1,54 @@
+// A long result is written in segments, and its size is judged without always counting it.
+
+import { beforeAll, expect, test } from "vitest";
+import { buildSource } from "../support/build.ts";
+import { connectStdio } from "../support/transports.ts";
+
+const SOURCE = `
+interface Tree { leaves: string[]; branches: Tree[] }
+interface Long { grid: number[][]; pairs: [string, ...number[]]; byName: Record<string, string[]>; map: Map<string, number>; tree: Tree }
+/** @tool */
+export function mirror(long: Long): Long { return long; }
+/** @tool */
+export function repeat(text: string, times: number) { return text.repeat(times); }
+/** @tool */
+export function late_fault() { return { rows: Array.from({ length: 9000 }, (_, at) => [at === 8500 ? NaN : at]) }; }
+/** @tool */
+export function repeated_parts() {
+  const row = Array<string>(2000).fill("x".repeat(1000));
+  return Array<string[][]>(2000).fill(Array<string[]>(2000).fill(row));
+}`;
+
+const range = (length: number) => Array.from({ length }, (_, at) => at);
+const words = (length: number) => range(length).map((at) => `w"${at}é`);
+
+let file: string;
+beforeAll(async () => {
+  file = await buildSource(SOURCE);
+});
+
+test.each([0, 1, 3000, 20_000])("lists, tuples, records and maps of %d parts come out whole", async (size) => {
+  const long = {
+    grid: [range(size), ...range(size).map((at) => range(at % 3)), range(size)],
+    pairs: ["first", ...range(size)],
+    byName: Object.fromEntries(words(size).map((word, at) => [word, words(at === 7 ? size : at % 2)])),
+    map: Object.fromEntries(words(size).map((word, at) => [word, at])),
+    tree: { leaves: words(size), branches: range(5).map(() => ({ leaves: words(size), branches: [] })) },
+  };
+  expect((await connectStdio(file).text("mirror", long)) === JSON.stringify(long)).toBe(true);
+});
+
+test("a fault after many segments has its whole path", async () => {
+  expect(await connectStdio(file).text("late_fault")).toContain("result.rows[8500][0] should be a number");
+});
+
+test("a value that repeats its parts is refused before it fills memory", async () => {
+  expect(await connectStdio(file).text("repeated_parts")).toContain("is too large to send");
+});
+
+test.each(["a", "é", "€", "😀"])("text of %s is held to the limit by its bytes", async (text) => {
+  const client = connectStdio(file, { args: ["--max-message", "100000"] });
+  const fill = (bytes: number) => client.call("repeat", { text, times: Math.floor(bytes / Buffer.byteLength(text)) });
+  expect((await fill(99_000)).isError).toBeUndefined();
+  expect((await fill(100_000)).content[0].text).toContain("over the message limit of 100000 bytes");
+});

@@ -176,7 +176,7 @@ describe.concurrent("a 2025 session", () => {
   });
 
   test("loses its stream on a replica that is short of memory, unless it has few subscriptions", async () => {
-    const [few, many, full] = [await Session.open(a), await Session.open(a), await deployment.launch(4)];
+    const [few, many, full] = [await Session.open(a), await Session.open(a), await deployment.launch(5)];
     await full.waitForStderr(/connected to Redis/);
     await few.post(full, callOf("pretend_full"));
     const subscribe = (_, id: number) => rpc("resources/subscribe", { uri: `note://short${id}` }, id);

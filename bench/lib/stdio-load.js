@@ -3,7 +3,7 @@
 
 import { callText, FIRST_ID } from "./messages.js";
 
-export const IN_FLIGHT = 64;
+const IN_FLIGHT = 64;
 /** The ids go round in a ring, long enough that none is in flight twice. */
 const RING = 2 * IN_FLIGHT;
 const STALL_MS = 30_000;

@@ -3,7 +3,7 @@ import { isIdentifier } from "./json.ts";
 import { MAX_CALLS_PER_CONNECTION } from "./limits.ts";
 
 export const PARSE_ERROR = -32700;
-export const INVALID_REQUEST = -32600;
+const INVALID_REQUEST = -32600;
 export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;

@@ -1,5 +1,5 @@
 // Presenters for small objects of scalars. A result holds its JSON twice, once as text. Here both are put together
-// from pieces that the build has escaped, in half the time that escaping the whole would take.
+// from pieces that the build has escaped, unless a string has to be escaped twice.
 
 import type { ObjectShape, Property, Shape } from "../../model.ts";
 import { describeType } from "../schema/describe.ts";
@@ -21,6 +21,23 @@ interface Scalar {
   mayNeedEscapes?: boolean;
 }
 
+interface Member extends Scalar {
+  key: string;
+  /** The variables for its value, and for its JSON. */
+  given: string;
+  text: string;
+}
+
+/** Appends the object's JSON, with each fixed piece as `spell` gives it. */
+function appendJson(to: Appender, members: Member[], spell: (piece: string) => string): Appender {
+  for (const [index, { key, text, isQuoted }] of members.entries()) {
+    const quote = isQuoted ? '"' : "";
+    to.text(spell(`${index === 0 ? "{" : ","}${literal(key)}:${quote}`));
+    to.code(text).text(spell(quote));
+  }
+  return to.text("}");
+}
+
 const escaped = (text: string): string => literal(text).slice(1, -1);
 
 function scalarKind(shape: Shape): string | undefined {
@@ -39,33 +56,26 @@ export class FlatPresenters extends Emitter {
   /** The body of a function of `value`, if the object has a few keys, each always there and holding a scalar. */
   body({ properties, indexes }: ObjectShape): string | undefined {
     if (indexes.length > 0 || properties.length === 0 || properties.length > MOST_KEYS) return undefined;
-    const scalars = properties.flatMap((property, index) => this.scalar(property, `given_${index}`) ?? []);
-    if (scalars.length < properties.length) return undefined;
+    const members = properties.flatMap((property, index): Member[] => {
+      const given = `given_${index}`;
+      const scalar = this.scalar(property, given);
+      return scalar ? [{ ...scalar, key: property.name, given, text: `text_${index}` }] : [];
+    });
+    if (members.length < properties.length) return undefined;
 
-    const json = (to: Appender, spell: (text: string) => string): Appender => {
-      for (const [index, { isQuoted }] of scalars.entries()) {
-        const quote = isQuoted ? '"' : "";
-        const key = literal(properties[index]?.name);
-        to.text(spell(`${index === 0 ? "{" : ","}${key}:${quote}`));
-        to.code(`text_${index}`).text(spell(quote));
-      }
-      return to.text("}");
-    };
-    const asText = json(new Appender("empty").text('"content":[{"type":"text","text":"'), escaped).text('"}]');
-    const unchanged = scalars.flatMap(({ mayNeedEscapes }, index) =>
-      mayNeedEscapes ? `text_${index} === given_${index}` : [],
-    );
+    const structured = appendJson(new Appender("empty"), members, (piece) => piece);
+    const content = new Appender("empty").text('"content":[{"type":"text","text":"');
+    appendJson(content, members, escaped).text('"}]');
+    const wasEscaped = members
+      .filter(({ mayNeedEscapes }) => mayNeedEscapes)
+      .map(({ given, text }) => `${text} !== ${given}`)
+      .join(" || ");
     return [
       `${this.module.call("expectObject", "value")};`,
-      ...properties.map(
-        ({ name }, index) =>
-          `const given_${index} = ${this.read("value", name)}, text_${index} = ${scalars[index]?.code};`,
-      ),
-      `const structured = ${json(new Appender("empty"), (text) => text).takeSum()};`,
-      ...(unchanged.length > 0
-        ? [`if (!(${unchanged.join(" && ")})) return ${this.module.call("presentJson", "structured")};`]
-        : []),
-      `return { members: ${asText.takeSum()}, structured };`,
+      ...members.map(({ key, given, text, code }) => `const ${given} = ${this.read("value", key)}, ${text} = ${code};`),
+      `const structured = ${structured.takeSum()};`,
+      wasEscaped && `if (${wasEscaped}) return ${this.module.call("presentJson", "structured")};`,
+      `return { members: ${content.takeSum()}, structured };`,
     ].join("\n");
   }
 

@@ -127,7 +127,7 @@ export const literal = (value: unknown): string => JSON.stringify(value);
 export const regExp = (pattern: string): string => String(new RegExp(pattern, "u"));
 
 /** A key of an object literal. Unless it is computed, `__proto__` would set the prototype. */
-export const literalKey = (name: string): string => (name === "__proto__" ? `[${literal(name)}]` : literal(name));
+const literalKey = (name: string): string => (name === "__proto__" ? `[${literal(name)}]` : literal(name));
 
 export function call(callee: string, ...parameters: (string | undefined)[]): string {
   const given = parameters.slice(0, parameters.findLastIndex((parameter) => parameter !== undefined) + 1);

@@ -1,5 +1,6 @@
 import type { CheckMirrored } from "../../execute/operation.ts";
 import { isRecord } from "../../protocol/json.ts";
+import { own } from "../../values/path.ts";
 import { decodeHeader, mismatch } from "./mirrored-headers.ts";
 
 const NUMBER = /^-?\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i;
@@ -18,7 +19,7 @@ function valueAt(root: unknown, path: string[]): unknown {
   return path.reduce((value, key) => {
     // An object sent as its JSON text is repaired later, and must not slip past this check.
     const object = typeof value === "string" ? parseOrNothing(value) : value;
-    return isRecord(object) && Object.hasOwn(object, key) ? object[key] : undefined;
+    return isRecord(object) ? own(object, key) : undefined;
   }, root);
 }
 

@@ -139,8 +139,6 @@ export type Concurrency = "io" | "cpu" | "process";
 /** An export of the entry module. */
 export interface Export {
   exportName: string;
-  /** A `let` or a `var`, whose value may change while the server runs. */
-  isVariable?: true;
   place: Place;
 }
 

@@ -9,7 +9,7 @@ import type { TransformOptions } from "esbuild";
 export const INNER_NAMES = `
   server peer channel settings drained site expected reply response sink revision unreadBytes waiting isOpen
   setResponseHeader kept limit wire fail isDraining operation owed placeholder respond route handle hold isOver
-  refuse relay report timer bus endStream openStreams jobs onClose outlet problems program replyTo requests endInput ended
+  refuse relay report timer bus endStream openStreams jobs subscribers eventStream isPublic methods onClose outlet problems program replyTo requests endInput ended
   isModern outline recipient unwritten verifyToken client deliver endpoints heldLength infoMember isFlushDue
   observers repair request busyChecks controller declaredVersion deepest glance grant hasJune2025Fields isAdvanceDue
   isClosed isInitialized isTimed lazyCaller listener logLevel mode openers outermost owner pendingDrain reader rules

@@ -44,7 +44,8 @@ const OTHER_FILES = `
     return new Proxy((id) => load()(id), { get: (own, key) => own[key] ?? load()[key] });
   })(__nbmcp_meta, process.getBuiltinModule);`;
 
-const REACHES_OTHER_FILES = /\b(__nbmcp_)?require\b|__nbmcp_meta(?!\.(filename|url)\b)/;
+/** Some packages hide `require` from bundlers behind `eval`. */
+const REACHES_OTHER_FILES = /\b(eval|require|__nbmcp_require)\b|__nbmcp_meta(?!\.(filename|url)\b)/;
 
 /** The text to put before and after a bundle. `before` ends with a line break. */
 export async function wrapper(code: string): Promise<{ before: string; after: string }> {

@@ -23,19 +23,19 @@ export class Bus {
   relay: Relay | undefined;
   /** Begins each handle to something that this process holds, so that another replica knows where to take it. */
   address = "";
-  private readonly listeners = new Map<string, Set<Listener>>();
+  private readonly subscribers = new Map<string, Set<Listener>>();
 
   /** Returns the function that unsubscribes. */
   subscribe<Topic extends keyof Topics>(topic: Topic, listener: (payload: Topics[Topic]) => void): () => void {
-    const listeners = this.listeners.get(topic) ?? new Set();
-    this.listeners.set(topic, listeners.add(listener));
+    const listeners = this.subscribers.get(topic) ?? new Set();
+    this.subscribers.set(topic, listeners.add(listener));
     this.relay?.count(topic, listeners.size);
     return () => listeners.delete(listener) && this.relay?.count(topic, listeners.size);
   }
 
   /** For a publisher whose payload costs something to make. */
   isHeard(topic: keyof Topics): boolean {
-    return Boolean(this.listeners.get(topic)?.size || this.relay?.isHeard(topic));
+    return Boolean(this.subscribers.get(topic)?.size || this.relay?.isHeard(topic));
   }
 
   publish<Topic extends keyof Topics>(topic: Topic, payload: Topics[Topic]): Promise<void> | undefined {
@@ -44,6 +44,6 @@ export class Bus {
   }
 
   deliver(topic: keyof Topics, payload: unknown): void {
-    for (const listener of this.listeners.get(topic) ?? []) listener(payload as never);
+    for (const listener of this.subscribers.get(topic) ?? []) listener(payload as never);
   }
 }

@@ -31,6 +31,7 @@ class Fault extends BrokenValue {
 
 /** Adds a step to the front of a fault's path, and throws it on. */
 export function within(error: unknown, key?: Key, root = "result"): never {
+  asideLength = 0;
   if (error instanceof Fault) {
     if (key !== undefined) error.keys.unshift(key);
     error.message = `${formatPath(error.keys, root)} ${error.problem}`;
@@ -96,26 +97,36 @@ function flatten(text: string): void {
   /^/.test(text);
 }
 
-function checkLength(length: number): void {
-  if (length > LONGEST_TEXT) fault("is too large to send");
+/** How much text the open loops have set aside. Their inner writers do not see it, and the limit is for the whole. */
+let asideLength = 0;
+
+function checkLength(out: string): void {
+  if (asideLength + out.length > LONGEST_TEXT) fault("is too large to send");
 }
 
 /**
- * Adds a stretch of a loop's text to what came before it. Flattened now, its pieces are gone before a garbage
- * collection has to move them. A longer stretch is made of an inner loop's, or of long strings.
+ * Takes a stretch of text out of a long loop's way. Flattened now, its pieces are gone before a garbage collection has
+ * to move them. A longer stretch is mostly flat already, and flattening it at each level would copy it again.
  */
-export function setAside(before: string, segment: string): string {
-  checkLength(before.length + segment.length);
+export function setAside(segment: string): string {
+  checkLength(segment);
+  asideLength += segment.length;
   if (segment.length <= LONGEST_SEGMENT) flatten(segment);
-  return before + segment;
+  return segment;
+}
+
+/** Ends a loop. A getter's own failed write may have cleared the count meanwhile. */
+export function rejoin(aside: string, out: string): string {
+  asideLength = Math.max(asideLength - aside.length, 0);
+  return aside + out;
 }
 
 let flatLength = 0;
 
-/** For a type that may nest without bound, whose levels could each set aside nearly the limit. */
+/** For a type that may nest without bound, and so grow with no long loop. */
 export function checkSize(out: string): void {
   if (Math.abs(out.length - flatLength) < FLATTEN_EVERY) return;
-  checkLength(out.length);
+  checkLength(out);
   flatLength = out.length;
   flatten(out);
 }

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, rmSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { parse } from "acorn";
@@ -240,15 +241,25 @@ test("--with redis says what to install", async () => {
   ]);
 });
 
-test("an export that is a variable is read at each call, and a function is called with no `this`", async () => {
+test("an export is read at each call, and a function is called with no `this`", async () => {
   const file = await buildSource(`
     /** @tool */ export let greet = (): string => "before";
     /** @resource */ export let motto = "before";
-    /** @tool */ export function change() { greet = () => "after"; motto = "after"; }
+    /** @tool */ export function declared(): string { return "before"; }
+    /** @tool */ export function change() { declared = greet = () => "after"; motto = "after"; }
     /** @tool */ export function receiver(this: unknown): string { return typeof this; }`);
   const client = connectStdio(file);
   await client.call("change");
-  expect(await client.text("greet")).toBe("after");
+  expect([await client.text("greet"), await client.text("declared")]).toEqual(["after", "after"]);
   expect((await client.result("resources/read", { uri: "resource://motto" })).contents[0].text).toBe("after");
   expect(await client.text("receiver")).toBe("undefined");
+});
+
+test("code that hides `require` from bundlers behind eval still finds it", async () => {
+  const file = await buildSource(
+    '/** @tool */ export function hidden(): string { return eval("quire".replace(/^/, "re"))("path").sep; }',
+  );
+  const input = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "hidden" } });
+  const reply = execFileSync(process.execPath, [file], { input, encoding: "utf8" });
+  expect(JSON.parse(reply).result.content).toEqual([{ type: "text", text: "/" }]);
 });

@@ -17,6 +17,17 @@ export function late_fault() { return { rows: Array.from({ length: 9000 }, (_, a
 export function repeated_parts() {
   const row = Array<string>(2000).fill("x".repeat(1000));
   return Array<string[][]>(2000).fill(Array<string[]>(2000).fill(row));
+}
+/** @tool */
+export function repeated_at_each_level(): string[][][][][][][] {
+  const nearLimit = Array(120).fill(Array(1000).fill("x".repeat(1000)));
+  const wrapped = (levels: number): any => (levels ? [wrapped(levels - 1)] : nearLimit);
+  return [1, 2, 3, 4].reduce((inner, levels) => [wrapped(levels), inner], wrapped(1));
+}
+/** @tool */
+export function throws_late(): Record<string, string> {
+  const long = Object.fromEntries(Array.from({ length: 50 }, (_, at) => [\`k\${at}\`, "x".repeat(1e6)]));
+  return Object.defineProperty(long, "last", { enumerable: true, get() { throw new Error("late"); } });
 }`;
 
 const range = (length: number) => Array.from({ length }, (_, at) => at);
@@ -42,8 +53,13 @@ test("a fault after many segments has its whole path", async () => {
   expect(await connectStdio(file).text("late_fault")).toContain("result.rows[8500][0] should be a number");
 });
 
-test("a value that repeats its parts is refused before it fills memory", async () => {
-  expect(await connectStdio(file).text("repeated_parts")).toContain("is too large to send");
+test.each(["repeated_parts", "repeated_at_each_level"])("%s is refused before it fills memory", async (tool) => {
+  expect(await connectStdio(file).text(tool)).toMatch(/is too large to send.*effects may stand/);
+});
+
+test("what failed results had written does not count against the next", async () => {
+  const client = connectStdio(file);
+  for (let turn = 0; turn < 4; turn++) expect(await client.text("throws_late")).toBe("late");
 });
 
 test.each(["a", "é", "€", "😀"])("text of %s is held to the limit by its bytes", async (text) => {

@@ -23,10 +23,8 @@ export interface Declared {
   doc: ParsedComment;
 }
 
-export function exportOf({ exportName, symbol, at }: Declared): Export {
-  const isFixed = (node: ts.Declaration): boolean =>
-    ts.isFunctionDeclaration(node) || (ts.getCombinedNodeFlags(node) & ts.NodeFlags.Const) !== 0;
-  return { exportName, ...(!symbol.declarations?.some(isFixed) && { isVariable: true }), place: placeOf(at) };
+export function exportOf({ exportName, at }: Declared): Export {
+  return { exportName, place: placeOf(at) };
 }
 
 /** Roles and settings that one export may carry more than once. */

@@ -25,7 +25,7 @@ const IS_OBJECT = /data && typeof data == "\d+" && !Array\.isArray\(data\)/;
 const TYPE_OR_FAIL = /^if\(([^{}]+)\)\{(.*)\}else \{return false;\}/s;
 const INTEGER = '(((typeof data == "0") && (!(data % 1) && !isNaN(data))) && (isFinite(data)))';
 
-/** Drops what is checked twice, and flattens the rest. Start-up time grows with the size of the code, even of code that has not run. */
+/** Drops what is checked twice, and flattens the rest. Start-up time grows even with code that has not run. */
 function shortened(body: string): string {
   const required = new Set([...body.matchAll(REQUIRED)].map(([, member]) => member));
   return body
@@ -82,11 +82,11 @@ function compile(schema: object): Skeleton {
 
 /** The body of a function of `data` that returns whether it fits. */
 export function validatorBody(schema: Schema, module: GeneratedModule): string {
-  if (schema.type === "object") module.runtime("isObject");
   const tests: Test[] = [];
   const json = JSON.stringify(schema, (_key, value) => (typeof value === "function" ? tests.push(value) - 1 : value));
   const skeleton = skeletons.get(json) ?? compile(JSON.parse(json));
   skeletons.set(json, skeleton);
+  if (skeleton.code.includes("isObject(")) module.runtime("isObject");
   const restore = (part: string): string => part.replace(/"(\d+)"/g, (_, index) => skeleton.strings[index] as string);
   const restored = skeleton.code.replace(/"\d+"|\btests\[(\d+)\]\(([^()]*)\)/g, (part, index, data) =>
     index === undefined ? restore(part) : `(${tests[index]?.(restore(data))})`,

@@ -32,7 +32,7 @@ const RUNTIME_FILES = {
       "numberText",
     ] as const),
     ...(["presentJson", "presentNothing", "presentText", "presentWrapped"] as const),
-    ...(["scalarText", "serialize", "setAside", "stringText", "within"] as const),
+    ...(["scalarText", "rejoin", "serialize", "setAside", "stringText", "within"] as const),
   ],
 } as const;
 
@@ -112,6 +112,7 @@ export class GeneratedModule {
     this.pending.clear();
   }
 
+  /** A role is letters only, by which `namesIn` knows the name. */
   private declare(role: string, key: string | number, write: (name: string) => string): string {
     const known = this.names.get(`${role} ${key}`);
     if (known) return known;

@@ -42,7 +42,8 @@ export class Writers extends Emitter {
       const flat = target.kind === "object" && this.flat.body(target);
       if (flat) return flat;
       const present = (json: string): string => this.module.call("presentJson", json);
-      if (target.kind === "object" && !this.graph.isUnbounded(target)) {
+      // A loop must stand in a writer, whose `catch` forgets what was set aside.
+      if (target.kind === "object" && target.indexes.length === 0 && !this.graph.isUnbounded(target)) {
         return this.appendObject(new Appender("empty"), target, "value").finish(present);
       }
       return `return ${present(this.module.call("serialize", this.writer(target), "value"))};`;
@@ -121,16 +122,17 @@ export class Writers extends Emitter {
 
   /** Appends a loop over the parts of `shape`. `body` appends one part. */
   private loop(to: Appender, shape: Shape, head: string, body: () => void): Appender {
-    const isSegmented = !this.graph.isUnbounded(shape);
-    if (isSegmented) {
-      const setAside = this.module.call("setAside", "before", "out");
-      to.statement('let before = "";').statement(`for (${head}) {`);
-      to.statement(`if (out.length > ${SEGMENT_LENGTH}) { before = ${setAside}; out = ""; }`);
-    } else {
-      to.statement(`for (${head}) {\n${this.module.call("checkSize", "out")};`);
+    const { module } = this;
+    if (this.graph.isUnbounded(shape)) {
+      to.statement(`for (${head}) {\n${module.call("checkSize", "out")};`);
+      body();
+      return to.statement("}");
     }
+    const startSegment = `aside += ${module.call("setAside", "out")}; out = ""; segmentEnd = ${SEGMENT_LENGTH};`;
+    to.statement(`let aside = "", segmentEnd = out.length + ${SEGMENT_LENGTH};`);
+    to.statement(`for (${head}) {\nif (out.length > segmentEnd) { ${startSegment} }`);
     body();
-    return to.statement(isSegmented ? "}\nout = before + out;" : "}");
+    return to.statement(`}\nif (aside) out = ${module.call("rejoin", "aside", "out")};`);
   }
 
   private checked(shape: Shape): Appender {

@@ -1,3 +1,4 @@
+import type { CallKind } from "../../../runtime/api/hooks.ts";
 import type { Export } from "../../model.ts";
 import type { Listing } from "../listing.ts";
 import { formSchema } from "../schema/index.ts";
@@ -8,6 +9,14 @@ import { Operations } from "./operations.ts";
 import type { UserModule } from "./user-module.ts";
 import { type Compilers, objectCode, render } from "./wiring.ts";
 
+/** The pieces of the function that makes one operation. */
+interface Maker {
+  key: string;
+  spec: string;
+  /** The generated functions that only this operation needs. */
+  declarations?: string;
+}
+
 /** The module that loads the user's code, and gives the runtime's `Handlers`. `entry` is the text of the entry module. */
 export function handlersModule(compilers: Compilers, user: UserModule, listed: Listing, entry: string): string {
   const { model } = compilers;
@@ -17,7 +26,7 @@ export function handlersModule(compilers: Compilers, user: UserModule, listed: L
   const forms = model.forms.map((form) =>
     objectCode({ schema: formSchema(form) }, compilers.importedReader(imports, form)),
   );
-  const operations = {
+  const operations: Record<CallKind, Maker[]> = {
     tool: model.tools.map((tool, index) => ({
       key: literal(tool.name),
       spec: code.tool(tool, listed.tools[index]?.inputSchema),
@@ -31,7 +40,7 @@ export function handlersModule(compilers: Compilers, user: UserModule, listed: L
   const all = Object.values(operations).flat();
   const specs = all.map(({ spec }) => spec);
   const extract = compilers.values.extract(specs, [entry, compilers.bfast.toModule(), ...forms].join("\n"));
-  for (const [index, operation] of all.entries()) Object.assign(operation, { own: extract.declarations[index] });
+  for (const [index, maker] of all.entries()) maker.declarations = extract.declarations[index];
   for (const [from, names] of extract.imports) for (const name of names) imports.add(from, name);
 
   const pieces = {

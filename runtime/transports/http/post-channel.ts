@@ -19,7 +19,7 @@ export class PostChannel implements Channel {
   private readonly host: Host;
   private readonly http: Http;
   private readonly isRequest: boolean;
-  private events: EventStream | undefined;
+  private eventStream: EventStream | undefined;
 
   constructor(host: Host, http: Http, peer: Peer, declaredVersion: string | undefined, isRequest: boolean) {
     this.host = host;
@@ -35,20 +35,20 @@ export class PostChannel implements Channel {
   }
 
   send(text: string): boolean {
-    if (this.events === undefined && (this.http.isClosed || !this.canSend)) return false;
-    this.events ??= new EventStream(this.http);
-    return this.events.offer(text);
+    if (this.eventStream === undefined && (this.http.isClosed || !this.canSend)) return false;
+    this.eventStream ??= new EventStream(this.http);
+    return this.eventStream.offer(text);
   }
 
   drained(): Promise<void> | undefined {
-    return this.events?.drained();
+    return this.eventStream?.drained();
   }
 
   reply(text: string | undefined, fault?: Fault): void {
-    const { http, events } = this;
-    if (events !== undefined) {
-      if (text !== undefined) events.write(text);
-      events.end();
+    const { http, eventStream } = this;
+    if (eventStream !== undefined) {
+      if (text !== undefined) eventStream.write(text);
+      eventStream.end();
     } else if (fault !== undefined) {
       respondWithFault(http, this.host, fault, text);
     } else if (text !== undefined) {

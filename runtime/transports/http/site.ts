@@ -5,7 +5,7 @@ import type { SessionRelay } from "./sessions.ts";
 export interface Endpoint {
   methods: Map<string, Route>;
   /** Whether it is served without a token. */
-  isPublic: boolean;
+  isPublic?: boolean;
 }
 
 /** Finds what a bearer token is worth: undefined if nothing. It throws to give a reason, or if it cannot tell. */
@@ -29,8 +29,8 @@ export class Site {
   /** Set by the WebSocket part. */
   takeUpgrades: ((listener: HttpServer, route: Route) => void) | undefined;
 
-  route(method: string, path: string, route: Route, { isPublic = false } = {}): void {
-    const endpoint = this.endpoints.get(path) ?? { methods: new Map(), isPublic };
+  route(method: string, path: string, route: Route, access?: Pick<Endpoint, "isPublic">): void {
+    const endpoint: Endpoint = this.endpoints.get(path) ?? { methods: new Map(), ...access };
     endpoint.methods.set(method, route);
     this.endpoints.set(path, endpoint);
   }

@@ -57,7 +57,7 @@ export class Channel {
     this.#send({ id, method, params });
     const reply = new Promise<Fields>((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
     const cancel = (): void => {
-      if (this.#waiting.delete(id)) this.#send({ method: "notifications/cancelled", params: { requestId: id } });
+      if (this.#waiting.delete(id)) this.#send(cancellationOf(id));
     };
     this.#holdProcess(true);
     try {
@@ -65,6 +65,13 @@ export class Channel {
     } finally {
       this.#holdProcess(this.#waiting.size > 0 || this.#end !== undefined);
     }
+  }
+
+  /** Sends both in one write, so that the server does not answer in between. */
+  requestAndCancel(method: string, params: Fields): void {
+    if (this.#end) return;
+    const id = ++this.#lastId;
+    this.#send({ id, method, params }, cancellationOf(id));
   }
 
   /** Lets running calls and `@onStop` finish. */
@@ -75,8 +82,8 @@ export class Channel {
     return this.#closed;
   }
 
-  #send(message: Message): void {
-    this.#child.stdin?.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  #send(...messages: Message[]): void {
+    this.#child.stdin?.write(messages.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`).join(""));
   }
 
   #receive({ id, method, params = {}, result = {}, error }: Message): void {
@@ -97,4 +104,8 @@ export class Channel {
     const { stdin, stdout, stderr } = this.#child;
     for (const handle of [this.#child, stdin, stdout, stderr] as Socket[]) handle[hold ? "ref" : "unref"]();
   }
+}
+
+function cancellationOf(requestId: number): Message {
+  return { method: "notifications/cancelled", params: { requestId } };
 }

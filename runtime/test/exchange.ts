@@ -61,8 +61,13 @@ export async function exchange(channel: Channel, method: string, params: Fields,
       return send(method, params);
     });
     while (result.resultType === "input_required") {
-      const inputResponses = await answerAll(result, handlers);
-      result = await send(method, { ...params, requestState: result.requestState, inputResponses });
+      const retry = { ...params, requestState: result.requestState };
+      const inputResponses = await answerAll(result, handlers).catch((error) => {
+        // A suspended call has no open request to cancel, so it is given one.
+        channel.requestAndCancel(method, { ...retry, _meta });
+        throw error;
+      });
+      result = await send(method, { ...retry, inputResponses });
     }
     if (result.resultType !== "task") return result;
     return await followTask(result, send, handlers).catch(async (error) => {

@@ -16,7 +16,10 @@ export async function task(label: string, { confirm, signal }: Context): Promise
 }
 
 /** @tool */
-export async function ask({ confirm }: Context): Promise<void> { await confirm("Well?"); }
+export async function ask(label: string, { confirm, signal }: Context): Promise<void> {
+  signal.addEventListener("abort", () => aborted.push(label));
+  await confirm("Well?");
+}
 
 /** @tool */
 export function was_aborted(label: string): string { return String(aborted.includes(label)); }
@@ -46,10 +49,28 @@ test("a task whose question has no answer is cancelled", async () => {
   expect(await wasAborted("unanswered")).toBe("true");
 });
 
-test("a signal rejects a call that waits for the test's answer", async () => {
+test("a signal cancels a call that waits for the test's answer", async () => {
   const controller = new AbortController();
   const answers = () => new Promise<boolean>(() => controller.abort(new Error("Enough.")));
-  await expect(client.callTool("ask", {}, { answers, signal: controller.signal })).rejects.toThrow("Enough.");
+  const call = client.callTool("ask", { label: "waiting" }, { answers, signal: controller.signal });
+  await expect(call).rejects.toThrow("Enough.");
+  expect(await wasAborted("waiting")).toBe("true");
+});
+
+test("a signal cancels a call whose answer is ready but not sent", async () => {
+  const controller = new AbortController();
+  const answers = () => {
+    controller.abort(new Error("Enough."));
+    return true;
+  };
+  const call = client.callTool("ask", { label: "ready" }, { answers, signal: controller.signal });
+  await expect(call).rejects.toThrow("Enough.");
+  expect(await wasAborted("ready")).toBe("true");
+});
+
+test("a call whose question has no answer is cancelled", async () => {
+  await expect(client.callTool("ask", { label: "no answer" }, { answers: [] })).rejects.toThrow("no answer");
+  expect(await wasAborted("no answer")).toBe("true");
 });
 
 test("a call that has ended leaves no listener on its signal", async () => {

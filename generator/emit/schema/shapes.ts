@@ -46,7 +46,7 @@ export function literalsOf(shape: Shape, types: Types): Literal[] | undefined {
 export const isText = (shape: Shape): boolean =>
   shape.kind === "string" || (shape.kind === "literal" && typeof shape.value === "string");
 
-/** The shapes written directly inside this one. A ref has none. */
+/** The shapes of the values directly inside this one. A map's key is not among them, and a ref has none. */
 export function childrenOf(shape: Shape): Shape[] {
   switch (shape.kind) {
     case "object":

@@ -4,8 +4,8 @@ import type { IndexSignature, ListConstraints, ObjectShape, Shape, TypedArrayNam
 import { type Direction, membersOf, resolve, type ShapeOf } from "./shapes.ts";
 
 export const BIGINT_PATTERN = "^-?[0-9]+$";
-const NUMBER_KEY_PATTERN = "^-?(0|[1-9][0-9]*)(\\.[0-9]+)?(e[+-]?[0-9]+)?$";
-const INTEGER_KEY_PATTERN = "^-?(0|[1-9][0-9]*)$";
+const NUMBER_MAP_KEY_PATTERN = "^-?(0|[1-9][0-9]*)(\\.[0-9]+)?(e[+-]?[0-9]+)?$";
+const INTEGER_MAP_KEY_PATTERN = "^-?(0|[1-9][0-9]*)$";
 const LARGEST_FLOAT32 = 3.4028234663852886e38;
 
 const integers = (minimum: number, maximum: number): Shape => ({ kind: "number", integer: true, minimum, maximum });
@@ -69,7 +69,7 @@ function mapAsObject({ key, value }: ShapeOf<"map">, types: Types): ObjectShape 
 }
 
 function keyPattern(key: Shape): string | undefined {
-  if (key.kind === "number") return key.integer ? INTEGER_KEY_PATTERN : NUMBER_KEY_PATTERN;
+  if (key.kind === "number") return key.integer ? INTEGER_MAP_KEY_PATTERN : NUMBER_MAP_KEY_PATTERN;
   const patterns = (key.kind === "string" && key.patterns) || [];
   return patterns.length > 1 ? `^${patterns.map((pattern) => `(?=[^]*?(?:${pattern}))`).join("")}` : patterns[0];
 }

@@ -16,6 +16,19 @@ export class Interrupted extends Error {}
 
 export class ResultTooLarge extends Error {}
 
+/** A few huge strings can pass the engine's limit for one string before any of ours is checked. */
+export function withinStringLimit<Result, Extra>(
+  write: (value: unknown, extra: Extra) => Result,
+  value: unknown,
+  extra: Extra,
+): Result {
+  try {
+    return write(value, extra);
+  } catch (error) {
+    throw messageOf(error) === "Invalid string length" ? new ResultTooLarge() : error;
+  }
+}
+
 /** A resource's function returned nothing. */
 export class ResourceNotFound extends Error {}
 

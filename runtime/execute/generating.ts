@@ -1,7 +1,7 @@
 import type { Outcome, Serialize } from "../values/contract.ts";
 import { presentJson } from "../values/write.ts";
 import { callFrame } from "./call-frame.ts";
-import { ResultTooLarge } from "./errors.ts";
+import { ResultTooLarge, withinStringLimit } from "./errors.ts";
 import type { Execute } from "./operation.ts";
 import type { Invoke } from "./returning.ts";
 
@@ -22,7 +22,7 @@ export function generating(invoke: Invoke, serialize: Serialize, collect: (chunk
     // Leaving the loop by a throw runs the generator's `finally`.
     for await (const value of (await invoke(call.arguments, call)) as AsyncIterable<unknown>) {
       signal.throwIfAborted();
-      const chunk = serialize(value);
+      const chunk = withinStringLimit(serialize, value, undefined);
       const isTurnOver = performance.now() > turnEnds;
       if (isStreamed) {
         const drained = caller.chunk(chunk);

@@ -1,6 +1,7 @@
 import type { Outcome } from "../values/contract.ts";
 import type { Call, JsonRecord } from "./call.ts";
 import { callFrame } from "./call-frame.ts";
+import { withinStringLimit } from "./errors.ts";
 import type { Execute } from "./operation.ts";
 
 /** Calls the user's function with the accepted arguments. */
@@ -8,12 +9,14 @@ export type Invoke = (input: JsonRecord, call: Call) => unknown;
 
 /** Runs a function that returns one value. */
 export function returning(invoke: Invoke, present: (value: unknown, call: Call) => Outcome): Execute {
-  const presentLater = callFrame(async (pending: unknown, call: Call) => present(await pending, call));
+  const presentLater = callFrame(async (pending: unknown, call: Call) =>
+    withinStringLimit(present, await pending, call),
+  );
   return callFrame((call: Call) => {
     const value = invoke(call.arguments, call);
     // Query builders are thenables, not promises.
     return typeof (value as PromiseLike<unknown> | undefined)?.then === "function"
       ? presentLater(value, call)
-      : present(value, call);
+      : withinStringLimit(present, value, call);
   });
 }

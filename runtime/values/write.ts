@@ -123,11 +123,12 @@ export function rejoin(aside: string, out: string): string {
 
 let flatLength = 0;
 
-/** For a type that may nest without bound, and so grow with no long loop. */
+/** For a type that may grow with no long loop: one that nests without bound, or has very many parts. */
 export function checkSize(out: string): void {
-  if (Math.abs(out.length - flatLength) < FLATTEN_EVERY) return;
+  const length = asideLength + out.length;
+  if (Math.abs(length - flatLength) < FLATTEN_EVERY) return;
   checkLength(out);
-  flatLength = out.length;
+  flatLength = length;
   flatten(out);
 }
 

@@ -4,7 +4,31 @@ import { beforeAll, expect, test } from "vitest";
 import { buildSource } from "../support/build.ts";
 import { connectStdio } from "../support/transports.ts";
 
+/** Nine levels of ten keys, so that a billion parts take no memory until they are written. */
+const fanOut = (name: string, suffix: "" | "[]") => {
+  const keys = [..."abcdefghij"];
+  const level = (at: number) =>
+    `interface ${name}${at} { ${keys.map((key) => `${key}: ${name}${at - 1}${suffix};`).join(" ")} }`;
+  return `type ${name}0 = string;
+${[1, 2, 3, 4, 5, 6, 7, 8, 9].map(level).join("\n")}
+/** @tool */
+export function ${name}(): ${name}9 {
+  let part: any = "x".repeat(100);
+  for (let at = 0; at < 9; at++) part = Object.fromEntries(${JSON.stringify(keys)}.map((key) => [key, ${suffix ? "[part]" : "part"}]));
+  return part;
+}`;
+};
+
 const SOURCE = `
+${fanOut("shared_objects", "")}
+${fanOut("shared_short_lists", "[]")}
+const six = <Part>(a: Part) => ({ a, b: a, c: a, d: a, e: a, f: a });
+/** @tool */
+export function huge_strings() { return six("x".repeat(1e8)); }
+/** @tool */
+export async function huge_lists() { return six(["x".repeat(1e8)]); }
+/** @tool */
+export function* huge_chunk() { yield six(["x".repeat(1e8)]); }
 interface Tree { leaves: string[]; branches: Tree[] }
 interface Long { grid: number[][]; pairs: [string, ...number[]]; byName: Record<string, string[]>; map: Map<string, number>; tree: Tree }
 /** @tool */
@@ -53,7 +77,16 @@ test("a fault after many segments has its whole path", async () => {
   expect(await connectStdio(file).text("late_fault")).toContain("result.rows[8500][0] should be a number");
 });
 
-test.each(["repeated_parts", "repeated_at_each_level"])("%s is refused before it fills memory", async (tool) => {
+test.each(["huge_strings", "huge_lists", "huge_chunk"])(
+  "%s, longer than a string can be, is too large",
+  async (tool) => {
+    expect(await connectStdio(file).text(tool)).toMatch(/over the message limit.*effects may stand/);
+  },
+);
+
+const REPEATING = ["repeated_parts", "repeated_at_each_level", "shared_objects", "shared_short_lists"];
+
+test.each(REPEATING)("%s is refused before it fills memory", async (tool) => {
   expect(await connectStdio(file).text(tool)).toMatch(/is too large to send.*effects may stand/);
 });
 

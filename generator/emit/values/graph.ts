@@ -29,6 +29,7 @@ export class TypeGraph {
   private readonly ids = new Map<string, number>();
   private readonly idsByShape = new WeakMap<Shape, number>();
   private readonly revisited = new Set<number>();
+  private readonly spreads = new WeakMap<Shape, number>();
 
   constructor(types: Types) {
     this.types = types;
@@ -54,6 +55,18 @@ export class TypeGraph {
     this.ids.set(text, id);
     this.idsByShape.set(shape, id);
     return id;
+  }
+
+  /** How many parts a value of a bounded shape has, if each of its lists holds one item. Shared types multiply it. */
+  spreadOf(shape: Shape): number {
+    const target = resolve(shape, this.types);
+    let spread = this.spreads.get(target);
+    if (spread === undefined) {
+      const parts = childrenOf(target).map((child) => this.spreadOf(child));
+      spread = parts.reduce((most, part) => (target.kind === "object" ? most + part : Math.max(most, part)), 1);
+      this.spreads.set(target, spread);
+    }
+    return spread;
   }
 
   /** Makes a test of whether a shape, or any shape that it leads to, passes `test`. */

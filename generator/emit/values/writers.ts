@@ -15,6 +15,8 @@ import { findTag, switchOnTag, tagShape, writingOrder } from "./unions.ts";
 
 /** Well within what V8 allocates between two collections of young objects. */
 const SEGMENT_LENGTH = 8192;
+/** A loop looks at the size only once it has written a segment, so an object of more parts than this looks itself. */
+const MOST_UNCHECKED_PARTS = 32;
 
 export class Writers extends Emitter {
   private readonly predicates: Predicates;
@@ -81,7 +83,7 @@ export class Writers extends Emitter {
   private bodyOf(shape: Shape, name: string): string {
     switch (shape.kind) {
       case "object":
-        return this.container(shape, name, this.appendObject(new Appender(), shape, "value"));
+        return this.container(shape, name, this.object(shape));
       case "array":
       case "set":
       case "tuple":
@@ -144,6 +146,13 @@ export class Writers extends Emitter {
           : CLASS_NAMES[shape.kind];
     const mismatch = this.module.call("mismatch", "value", literal(expected ?? "an array"));
     return new Appender().statement(`if (!(${this.predicates.classTest(shape, "value")})) ${mismatch};`);
+  }
+
+  private object(shape: ObjectShape): Appender {
+    const to = new Appender();
+    const isWide = !this.graph.isUnbounded(shape) && this.graph.spreadOf(shape) > MOST_UNCHECKED_PARTS;
+    if (isWide) to.statement(`${this.module.call("checkSize", "out")};`);
+    return this.appendObject(to, shape, "value");
   }
 
   private appendObject(to: Appender, container: ObjectShape, object: string): Appender {

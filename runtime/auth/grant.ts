@@ -40,5 +40,5 @@ export function grantFor(principal: Principal, expiresAt: number, token: string,
 /** When the `exp` claim says that the principal's token ends, in milliseconds. */
 export function expiryOf(principal: Principal | undefined): number {
   const seconds = principal?.claims?.exp;
-  return typeof seconds === "number" ? seconds * 1000 : Number.POSITIVE_INFINITY;
+  return typeof seconds === "number" ? seconds * 1000 : Infinity;
 }

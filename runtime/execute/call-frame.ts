@@ -10,7 +10,7 @@ export function callFrame<Frame extends object>(frame: Frame): Frame {
 /** V8's stacks go on through `await`, but not from a timer or a listener to the code that set it. */
 export function isInCall(): boolean {
   const { stackTraceLimit } = Error;
-  Error.stackTraceLimit = Number.POSITIVE_INFINITY;
+  Error.stackTraceLimit = Infinity;
   const { stack } = new Error();
   Error.stackTraceLimit = stackTraceLimit;
   return String(stack).includes(FRAME_NAME);

@@ -4,7 +4,7 @@ import { EVENTS_SCOPE, holdsScopes } from "../protocol/scopes.ts";
 import type { Host } from "../transports/host.ts";
 import { isToolCall } from "./tool-event.ts";
 
-const BUCKET_ENDS_MS = [0.1, 0.5, 1, 5, 10, 50, 100, 500, 1000, 5000, 10_000, 60_000, Number.POSITIVE_INFINITY];
+const BUCKET_ENDS_MS = [0.1, 0.5, 1, 5, 10, 50, 100, 500, 1000, 5000, 10_000, 60_000, Infinity];
 
 interface Tally {
   calls: number;

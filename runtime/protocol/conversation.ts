@@ -49,7 +49,7 @@ class Conversation implements Caller {
   readonly wantsChunks: boolean;
   private readonly job: Job;
   private readonly floor: Floor;
-  private lastProgress = Number.NEGATIVE_INFINITY;
+  private lastProgress = -Infinity;
   private asker: Asker | undefined;
   private openQuestions = 0;
 

@@ -50,7 +50,7 @@ export class TaskRun implements Recipient, Caller {
   private readonly replayable: Answered[];
   private job!: Job;
   private message = "";
-  private lastProgress = Number.NEGATIVE_INFINITY;
+  private lastProgress = -Infinity;
   private expiry: ReturnType<typeof setTimeout> | undefined;
   private breakage: Fault | undefined;
   private whyNoQuestions: string | undefined;

@@ -3,7 +3,7 @@
 import { answersTo, recall, remembering } from "./memory.ts";
 
 /** Lengths count code points, which are counted only where the UTF-16 length leaves a doubt. */
-export function hasLength(text: string, least: number, most = Number.POSITIVE_INFINITY): boolean {
+export function hasLength(text: string, least: number, most = Infinity): boolean {
   if (text.length >= 2 * least && text.length <= most) return true;
   if (text.length > 2 * most) return false;
   let count = 0;

@@ -20,7 +20,7 @@ export class RemoteCaller implements Caller {
   private readonly questions: Questions;
   private readonly maxBytes: number;
   private audience: Audience;
-  private lastProgress = Number.NEGATIVE_INFINITY;
+  private lastProgress = -Infinity;
   private sentInWindow = 0;
   private unwantedLogs = 0;
   private secondEnds = 0;

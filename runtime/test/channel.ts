@@ -24,6 +24,7 @@ export class Channel {
   readonly #closed: Promise<void>;
   readonly #waiting = new Map<number, { resolve(result: Fields): void; reject(error: Error): void }>();
   #lastId = 0;
+  #holds = 0;
   #end: string | undefined;
 
   constructor(
@@ -50,20 +51,33 @@ export class Channel {
     });
   }
 
-  async request(method: string, params: Fields, signal?: AbortSignal): Promise<Fields> {
+  /** `onLate` gets a result that was already on its way when the signal cancelled the request. */
+  async request(
+    method: string,
+    params: Fields,
+    signal?: AbortSignal,
+    onLate?: (result: Fields) => void,
+  ): Promise<Fields> {
     if (this.#end) throw new ServerEnded(this.#end);
     signal?.throwIfAborted();
     const id = ++this.#lastId;
     this.#send({ id, method, params });
     const reply = new Promise<Fields>((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
     const cancel = (): void => {
-      if (this.#waiting.delete(id)) this.#send(cancellationOf(id));
+      this.#send(cancellationOf(id));
+      reply.then(onLate, () => {});
     };
+    return this.hold(abortable(reply, signal, cancel));
+  }
+
+  /** Keeps the test's process alive until `work` has settled. */
+  async hold<Result>(work: Promise<Result>): Promise<Result> {
+    this.#holds++;
     this.#holdProcess(true);
     try {
-      return await abortable(reply, signal, cancel);
+      return await work;
     } finally {
-      this.#holdProcess(this.#waiting.size > 0 || this.#end !== undefined);
+      this.#holdProcess(--this.#holds > 0 || this.#end !== undefined);
     }
   }
 

@@ -88,7 +88,7 @@ export class TestClient {
   async request<T = Fields>(method: string, params: Fields = {}, options: CallOptions = {}): Promise<T & Observed> {
     const { answers, signal, capabilities = answers ? ["elicitation", "sampling", "roots"] : [] } = options;
     const observed: Observed = { questions: [], progress: [], logs: [] };
-    const result = await exchange(this.#channel, method, params, {
+    const pending = exchange(this.#channel, method, params, {
       capabilities,
       signal,
       onProgress: (progress) => observed.progress.push(progress),
@@ -100,7 +100,7 @@ export class TestClient {
         return toResult(question, answer);
       },
     });
-    return { ...(result as T), ...observed };
+    return { ...((await this.#channel.hold(pending)) as T), ...observed };
   }
 
   /** Stops the server, after its `@onStop` has run. */

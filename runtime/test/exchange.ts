@@ -44,37 +44,41 @@ export async function exchange(channel: Channel, method: string, params: Fields,
     progressToken,
     ...(params._meta as Fields | undefined),
   };
-  const send: Send = (name, fields) => channel.request(name, { ...fields, _meta }, handlers.signal);
+  /** A suspended call and a task outlive their requests, and would go on with nobody to follow them. */
+  const abandon = async ({ resultType, requestState, taskId }: Fields): Promise<void> => {
+    // A suspended call has no open request to cancel, so it is given one.
+    if (resultType === "input_required") channel.requestAndCancel(method, { ...params, requestState, _meta });
+    if (resultType === "task") await channel.request("tasks/cancel", { taskId, _meta }).catch(() => {});
+  };
+  const send: Send = (name, fields) => channel.request(name, { ...fields, _meta }, handlers.signal, abandon);
   const listener = (name: string, { progressToken: token, _meta: _, ...fields }: Fields): void => {
     if (name === "notifications/message") handlers.onLog(fields as unknown as Log);
     if (name === "notifications/progress" && token === progressToken)
       handlers.onProgress(fields as unknown as Progress);
   };
 
+  let result: Fields = {};
   channel.listeners.add(listener);
   try {
     // A task has no progress or logs, so tasks are offered only to a tool that cannot run without.
-    let result = await send(method, params).catch((error) => {
+    result = await send(method, params).catch((error) => {
       const extensions = error.code === MISSING_CAPABILITY && error.data?.requiredCapabilities?.extensions;
       if (!extensions) throw error;
       capabilities.extensions = extensions;
       return send(method, params);
     });
     while (result.resultType === "input_required") {
-      const retry = { ...params, requestState: result.requestState };
-      const inputResponses = await answerAll(result, handlers).catch((error) => {
-        // A suspended call has no open request to cancel, so it is given one.
-        channel.requestAndCancel(method, { ...retry, _meta });
-        throw error;
-      });
-      result = await send(method, { ...retry, inputResponses });
+      const inputResponses = await answerAll(result, handlers);
+      handlers.signal?.throwIfAborted();
+      const { requestState } = result;
+      // From here the open request stands for the call, and there is no suspension to abandon.
+      result = {};
+      result = await send(method, { ...params, requestState, inputResponses });
     }
-    if (result.resultType !== "task") return result;
-    return await followTask(result, send, handlers).catch(async (error) => {
-      // A task outlives its requests, and would go on with nobody to follow it.
-      await channel.request("tasks/cancel", { taskId: result.taskId, _meta }).catch(() => {});
-      throw error;
-    });
+    return result.resultType === "task" ? await followTask(result, send, handlers) : result;
+  } catch (error) {
+    await abandon(result);
+    throw error;
   } finally {
     channel.listeners.delete(listener);
   }

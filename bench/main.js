@@ -19,6 +19,7 @@ import { markdownTable, targetTable } from "./report/table.js";
 /** Each is a file in sections/, and a block in docs/performance.md. */
 const SECTIONS = [
   "throughput",
+  "numbers",
   "latency",
   "start",
   "in-process",

@@ -1,6 +1,6 @@
 import { HttpClient } from "./http-client.js";
 import { learnReply } from "./replies.js";
-import { interleave } from "./stats.js";
+import { interleave, median } from "./stats.js";
 import { loadStdio } from "./stdio-load.js";
 import { loadHttp } from "./wrk.js";
 
@@ -37,9 +37,29 @@ export async function measureRate({ server, client }, call, seconds) {
  * @param {Connection[]} connections
  * @param {Call} call
  * @param {boolean} quick
+ * @param {() => void} [onWarm]
  * @returns {Promise<Rate[][]>} The rounds of each server.
  */
-export async function compareRates(connections, call, quick) {
+export async function compareRates(connections, call, quick, onWarm) {
   for (const connection of connections) await measureRate(connection, call, quick ? 0.3 : 1.5);
-  return interleave(connections, quick ? 1 : 5, (connection) => measureRate(connection, call, quick ? 0.3 : 0.5));
+  onWarm?.();
+  return interleave(connections, quick ? 1 : 9, (connection) => measureRate(connection, call, quick ? 0.3 : 0.5));
+}
+
+/**
+ * @param {Rate[]} rounds
+ * @param {keyof Rate} key
+ * @returns {number}
+ */
+export function medianOf(rounds, key) {
+  return median(rounds.map((rate) => rate[key]));
+}
+
+/**
+ * @param {Rate[]} one
+ * @param {Rate[]} rival
+ * @returns {[byClock: number, byProcessorTime: number]}
+ */
+export function speedsAgainst(one, rival) {
+  return [medianOf(one, "perSecond") / medianOf(rival, "perSecond"), medianOf(rival, "cost") / medianOf(one, "cost")];
 }

@@ -25,13 +25,14 @@ export function orderOf(length) {
 
 /**
  * @param {number} count
+ * @param {number} [divisor] Of each score.
  * @returns {Call}
  */
-export function rowsOf(count) {
+export function rowsOf(count, divisor = 100) {
   const rows = Array.from({ length: count }, (_, id) => ({
     id,
     name: `Customer ${id}`,
-    score: ((id * 7919) % 10_000) / 100,
+    score: ((id * 7919) % 10_000) / divisor,
     active: id % 3 !== 0,
   }));
   return { tool: "list_rows", args: { count }, value: { rows } };

@@ -7,7 +7,7 @@ import { callText, FIRST_ID } from "./messages.js";
 import { templateOf } from "./replies.js";
 import { scratchFolder } from "./scratch.js";
 
-export const CONNECTIONS = 32;
+const CONNECTIONS = 32;
 const SCRIPT = fileURLToPath(new URL("wrk.lua", import.meta.url));
 
 /**

@@ -23,24 +23,30 @@ export async function run({ quick }) {
   const plain = await contender("nbmcp").file();
   const guarded = await buildNbmcp(serverSource("tools.ts"), ["--with", "jwt,audit"]);
   const folder = scratchFolder("audit");
-  const log = join(folder, "both.jsonl");
+  const logs = ["alone.jsonl", "both.jsonl"].map((name) => join(folder, name));
+  const countLines = () => logs.map((log) => readFileSync(log, "latin1").split("\n").length - 1);
+  let warmUpLines = [0, 0];
   const issuer = await startIssuer();
   const headers = { Authorization: `Bearer ${issuer.token}` };
   /** @type {import("../lib/connect.js").Launch[]} */
   const launches = [
     { args: [plain], era: "2025" },
     { args: [guarded, ...issuer.flags], era: "2025", headers },
-    { args: [guarded, "--audit", join(folder, "alone.jsonl")], era: "2025" },
-    { args: [guarded, ...issuer.flags, "--audit", log], era: "2025", headers },
+    { args: [guarded, "--audit", logs[0]], era: "2025" },
+    { args: [guarded, ...issuer.flags, "--audit", logs[1]], era: "2025", headers },
   ];
   const rounds = await withConnections(launches, "http", async (connections) => {
     await checkGuarded(/** @type {HttpClient} */ (connections[3].client));
-    return compareRates(connections, WORKLOADS.small, quick);
+    return compareRates(connections, WORKLOADS.small, quick, () => {
+      warmUpLines = countLines();
+    });
   }).finally(issuer.close);
 
-  const answered = rounds[3].reduce((sum, { calls }) => sum + calls, 0);
-  const recorded = readFileSync(log, "latin1").split("\n").length - 1;
-  if (recorded < answered) throw new Error(`The audit log has ${recorded} lines for over ${answered} calls.`);
+  for (const [at, lines] of countLines().entries()) {
+    const answered = rounds[2 + at].reduce((sum, { calls }) => sum + calls, 0);
+    const recorded = lines - warmUpLines[at];
+    if (recorded < answered) throw new Error(`An audit log has ${recorded} lines for over ${answered} calls.`);
+  }
 
   const rates = rounds.map((samples) => samples.map(({ perSecond }) => perSecond));
   const shares = rates.map((samples) => median(samples) / median(rates[0]));

@@ -1,8 +1,7 @@
 import { TRANSPORT_NAMES, withConnections } from "../lib/connect.js";
 import { floorOf, launchesOf } from "../lib/contenders.js";
 import { gridTable, measureGrid } from "../lib/grid.js";
-import { compareRates } from "../lib/rates.js";
-import { median } from "../lib/stats.js";
+import { compareRates, medianOf, speedsAgainst } from "../lib/rates.js";
 import { INVALID_CALLS } from "../lib/workloads.js";
 import { drawChart } from "../report/chart.js";
 import { figure, percent, times, withSpread } from "../report/format.js";
@@ -31,8 +30,7 @@ export async function run(options) {
         "Microseconds of the server's main thread a call, and how busy it was:",
         contenders,
         columns,
-        (rates) =>
-          `${figure(median(rates.map(({ cost }) => cost)))} (${percent(median(rates.map(({ busy }) => busy)))})`,
+        (rates) => `${figure(medianOf(rates, "cost"))} (${percent(medianOf(rates, "busy"))})`,
       ),
     ],
     targets: columns.flatMap((column) => targetsOf(column, contenders)),
@@ -56,17 +54,6 @@ async function checkValidation(contenders) {
 }
 
 /**
- * @param {Column} column
- * @param {Contender | undefined} one
- * @param {keyof Rate} key
- * @returns {number} NaN if it did not run.
- */
-function medianOf({ results }, one, key) {
-  const rates = one && results.get(one);
-  return rates ? median(rates.map((rate) => rate[key])) : Number.NaN;
-}
-
-/**
  * Time spent waiting for the driver makes two servers look more alike than they are. So that this never flatters
  * nbmcp, it gets the worse of its ratios by the clock and by processor time, and a peer gets the better.
  * @param {Column} column
@@ -74,10 +61,10 @@ function medianOf({ results }, one, key) {
  * @param {Contender | undefined} rival
  * @returns {number}
  */
-function speedAgainst(column, one, rival) {
-  const byClock = medianOf(column, one, "perSecond") / medianOf(column, rival, "perSecond");
-  const byCost = medianOf(column, rival, "cost") / medianOf(column, one, "cost");
-  return one.kind === "nbmcp" ? Math.min(byClock, byCost) : Math.max(byClock, byCost);
+function speedAgainst({ results }, one, rival) {
+  const [own, other] = [results.get(one), rival && results.get(rival)];
+  if (!own || !other) return Number.NaN;
+  return (one.kind === "nbmcp" ? Math.min : Math.max)(...speedsAgainst(own, other));
 }
 
 /**
@@ -116,7 +103,9 @@ function chartOf(columns, contenders) {
     columns.map((column) => ({
       transport: TRANSPORT_NAMES[column.transport],
       workload: column.workload,
-      rates: shown.map((one) => medianOf(column, one, "perSecond")),
+      rates: shown
+        .map((one) => column.results.get(one))
+        .map((rounds) => (rounds ? medianOf(rounds, "perSecond") : Number.NaN)),
     })),
   );
 }

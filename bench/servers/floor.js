@@ -28,6 +28,11 @@ function serveStdio() {
   let rest = "";
   process.stdin.on("data", (chunk) => {
     const text = rest + chunk.toString();
+    // Searching joined text copies it, which at each read of a long line would take quadratic time.
+    if (!chunk.includes(10)) {
+      rest = text;
+      return;
+    }
     let replies = "";
     let start = 0;
     for (let end = text.indexOf("\n", rest.length); end >= 0; end = text.indexOf("\n", start)) {

@@ -56,10 +56,14 @@ export function medianOf(rounds, key) {
 }
 
 /**
+ * Round is compared with round, since the machine's speed drifts between them.
  * @param {Rate[]} one
  * @param {Rate[]} rival
  * @returns {[byClock: number, byProcessorTime: number]}
  */
 export function speedsAgainst(one, rival) {
-  return [medianOf(one, "perSecond") / medianOf(rival, "perSecond"), medianOf(rival, "cost") / medianOf(one, "cost")];
+  return [
+    median(one.map(({ perSecond }, round) => perSecond / rival[round].perSecond)),
+    median(one.map(({ cost }, round) => rival[round].cost / cost)),
+  ];
 }

@@ -67,7 +67,7 @@ export class Channel {
       this.#send(cancellationOf(id));
       reply.then(onLate, () => {});
     };
-    return this.hold(abortable(reply, signal, cancel));
+    return abortable(reply, signal, cancel);
   }
 
   /** Keeps the test's process alive until `work` has settled. */

@@ -27,10 +27,9 @@ export async function ask(label: string, { confirm, signal }: Context): Promise<
 }
 
 /** The file appears once the request has had its reply. */
-async function askAndMark(file: string, { confirm, signal }: Context): Promise<void> {
-  signal.addEventListener("abort", () => aborted.push(file));
+function askAndMark(file: string, context: Context): Promise<void> {
   setTimeout(() => writeFileSync(file, ""), 50);
-  await confirm("Well?");
+  return ask(file, context);
 }
 
 /** @tool */

@@ -62,6 +62,23 @@ test("a finite type that expands exponentially builds, with a small schema", asy
   expect(JSON.stringify(server.tools.wide.inputSchema).length).toBeLessThan(5000);
 });
 
+test("a chain of 4,000 types, each naming the next, builds and is served", async () => {
+  const link = (at) => `interface Link${at} { a?: Link${at + 1}; b?: Link${at + 1} }`;
+  const chained = await checkedServer(
+    await buildSource(`
+      ${Array.from({ length: 4000 }, (_, at) => link(at)).join("\n")}
+      type Link4000 = number;
+      /** @tool */
+      export const chain = (args: { value: Link0 }) => args;
+    `),
+  );
+  await chained.echoes("chain", { value: nest(200, "a", { b: {} }) });
+  expect(await chained.refuses("chain", { value: nest(200, "b", true) })).toContain(
+    "expected an object with the keys a, b, got true",
+  );
+  expect(JSON.stringify(chained.tools.chain.inputSchema).length).toBeLessThan(5000);
+});
+
 test("many objects are found distinct, or not", async () => {
   const items = Array.from({ length: 50_000 }, (_, n) => ({ items: [], n }));
   const buried = (inner) =>

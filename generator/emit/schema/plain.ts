@@ -10,6 +10,8 @@ import { lengthBounds, mayBeAbsent, wireShape } from "./wire.ts";
 /** How many times a recursive type appears inside itself before it is only described. */
 const UNROLLED_LEVELS = 3;
 const MOST_KEYS_LISTED = 12;
+/** No message may nest deeper. An attempt that does is lost, before it can overflow the stack. */
+const MOST_LEVELS = 256;
 
 export interface Attempt {
   types: Types;
@@ -42,6 +44,7 @@ export function plainSchema(shape: Shape, attempt: Attempt): JsonObject {
 }
 
 function schemaOf(shape: Shape, attempt: Attempt, at: Position): JsonObject {
+  if (at.within.length > MOST_LEVELS) attempt.room = 0;
   if (--attempt.room < 0) return {};
   const notes = notesOf(shape, attempt.types);
   const target = resolve(shape, attempt.types);

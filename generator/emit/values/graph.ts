@@ -39,6 +39,8 @@ export class TypeGraph {
     }
     const finite = this.finiteNames();
     this.isUnbounded = this.reaches((part) => part.kind === "ref" && !finite.has(part.name));
+    // In this order each finds the types it names already counted, so a long chain of them takes no stack.
+    for (const name of finite) this.spreadOf({ kind: "ref", name });
     this.findRevisited();
   }
 
@@ -81,6 +83,7 @@ export class TypeGraph {
     return this.revisited.has(this.idOf(target));
   }
 
+  /** The types that lead to no circle, each after all that it names. */
   private finiteNames(): Set<string> {
     const waiting = new Map([...this.uses].map(([name, used]) => [name, used.size]));
     const finite = new Set([...waiting.keys()].filter((name) => waiting.get(name) === 0));

@@ -1,5 +1,6 @@
 // One attempt at a schema that every host accepts: all inline, and cut at a given depth.
 
+import { DEEPEST } from "../../../runtime/values/path.ts";
 import type { Json, JsonObject, Notes, ObjectShape, Shape, Types } from "../../model.ts";
 import { describePositions, describeValues } from "./describe.ts";
 import { embedded } from "./embedded.ts";
@@ -10,8 +11,6 @@ import { lengthBounds, mayBeAbsent, wireShape } from "./wire.ts";
 /** How many times a recursive type appears inside itself before it is only described. */
 const UNROLLED_LEVELS = 3;
 const MOST_KEYS_LISTED = 12;
-/** No message may nest deeper. An attempt that does is lost, before it can overflow the stack. */
-const MOST_LEVELS = 256;
 
 export interface Attempt {
   types: Types;
@@ -44,7 +43,8 @@ export function plainSchema(shape: Shape, attempt: Attempt): JsonObject {
 }
 
 function schemaOf(shape: Shape, attempt: Attempt, at: Position): JsonObject {
-  if (at.within.length > MOST_LEVELS) attempt.room = 0;
+  // An attempt that nests deeper than a value may is lost, before it can overflow the stack.
+  if (at.within.length > DEEPEST) attempt.room = 0;
   if (--attempt.room < 0) return {};
   const notes = notesOf(shape, attempt.types);
   const target = resolve(shape, attempt.types);

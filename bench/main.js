@@ -19,14 +19,10 @@ import { markdownTable, targetTable } from "./report/table.js";
 /** Each is a file in sections/, and a block in docs/performance.md. */
 const SECTIONS = [
   "throughput",
-  "numbers",
-  "latency",
   "start",
-  "in-process",
   "many-tools",
   "openapi",
   "search",
-  "scaling",
   "workers",
   "bfast",
   "stream",
@@ -47,10 +43,11 @@ async function runSection(name, options) {
   const { run } = await import(`./sections/${name}.js`);
   /** @type {Findings} */
   const { tables, targets, chart } = await run(options);
-  const parts = [...tables, targetTable(targets)].filter(({ rows }) => rows.length > 0).map(markdownTable);
+  const parts = tables.filter(({ rows }) => rows.length > 0).map(markdownTable);
   if (options.quick) parts.unshift("From a `--quick` run, which is too short to rely on.");
   const markdown = parts.join("\n\n");
   console.log(markdown);
+  if (targets.length > 0) console.log(`\n${markdownTable(targetTable(targets))}`);
   if (options.write) {
     writeBlock(name, markdown);
     writeBlock("machine", describeMachine());
@@ -85,10 +82,10 @@ async function runSections(options) {
   process.exit(1);
 }
 
-/** @returns {Options} */
-function optionsOrExit() {
+/** @returns {Promise<Options>} */
+async function optionsOrExit() {
   try {
-    return readOptions(SECTIONS);
+    return await readOptions(SECTIONS);
   } catch (error) {
     console.error(`${/** @type {Error} */ (error).message}\n\n${helpText(SECTIONS)}`);
     process.exit(2);
@@ -98,7 +95,7 @@ function optionsOrExit() {
 // An exit ends the servers and removes the scratch files, which the default action of a signal would not.
 process.on("SIGINT", () => process.exit(130)).on("SIGTERM", () => process.exit(143));
 
-const options = optionsOrExit();
+const options = await optionsOrExit();
 if (options.help) console.log(helpText(SECTIONS));
 else if (options.profile) await (await import("./profile.js")).profile(options);
 else await runSections(options);

@@ -1,20 +1,29 @@
+import { execFileSync } from "node:child_process";
 import { parseArgs } from "node:util";
-import { CONTENDERS } from "./lib/contenders.js";
-import { WORKLOADS } from "./lib/workloads.js";
+import { TRANSPORT_NAMES } from "./lib/connect.js";
+import { CONTENDERS, otherCheckout } from "./lib/contenders.js";
+import { WORKLOADS } from "./workloads/tuned.js";
+
+/** @typedef {{ path: string, version: string, major: number, name: string }} Node */
 
 /**
  * @typedef {object} Options
  * @property {string[]} sections
- * @property {import("./lib/contenders.js").Contender[]} contenders
- * @property {import("./lib/connect.js").Transport[]} transports
- * @property {string[]} workloads
+ * @property {import("./lib/contenders.js").Contender[]} contenders The floor, nbmcp, any other checkout, and the peers.
+ * @property {ReturnType<typeof otherCheckout> | undefined} against
+ * @property {import("./lib/connect.js").Interface[]} interfaces
+ * @property {import("./lib/connect.js").Transport[]} transports Those of `interfaces` that a default build has.
+ * @property {Node[]} nodes The oldest first.
+ * @property {import("./workloads/index.js").Workload[]} workloads Those that nbmcp is tuned on.
+ * @property {import("./workloads/index.js").Workload[]} heldOut Empty unless asked for.
+ * @property {boolean} isNarrowed Workloads are named, so each runs on every chosen interface and Node.
  * @property {boolean} quick
  * @property {boolean} write
  * @property {boolean} profile
  * @property {boolean} help
  */
 
-const TRANSPORTS = /** @type {const} */ (["stdio", "http"]);
+const INTERFACES = Object.keys(TRANSPORT_NAMES);
 const KEYS = CONTENDERS.map(({ key }) => key);
 
 /**
@@ -26,12 +35,15 @@ export function helpText(sections) {
 
 Sections, all by default: ${sections.join(" ")}
 
-  --quick            short runs, to see that it works
-  --only a,b         ${KEYS.join(" ")}
-  --workload a,b     ${Object.keys(WORKLOADS).join(" ")}
-  --transport a,b    ${TRANSPORTS.join(" ")}
+  --node path        a Node to run the servers on; repeat it for several
+  --against folder   also measure nbmcp as another built checkout has it
+  --held-out         also run the workloads that nbmcp is not tuned on
+  --workload a,b     ${WORKLOADS.map(({ name }) => name).join(" ")}
+  --transport a,b    ${INTERFACES.join(" ")}
+  --only a,b         the servers to run beside the floor and nbmcp: ${KEYS.slice(2).join(" ")}
+  --quick            short runs; unless they are named, no peers, and workloads on stdio alone
   --write            put the tables in docs/performance.md, and draw docs/throughput.svg
-  --profile          profile nbmcp under load, in place of the sections`;
+  --profile          profile nbmcp under the workloads, in place of the sections`;
 }
 
 /**
@@ -49,26 +61,54 @@ function choose(what, given, known) {
 }
 
 /**
- * @param {string[]} sections
- * @returns {Options}
+ * @param {string} path
+ * @returns {Node}
  */
-export function readOptions(sections) {
+function nodeAt(path) {
+  const version = execFileSync(path, ["--version"], { encoding: "utf8" }).trim().slice(1);
+  const major = Number.parseInt(version, 10);
+  return { path, version, major, name: `Node ${major}` };
+}
+
+/**
+ * @param {string[]} sections
+ * @returns {Promise<Options>}
+ */
+export async function readOptions(sections) {
   const flag = /** @type {const} */ ({ type: "boolean", default: false });
   const list = /** @type {const} */ ({ type: "string", multiple: true });
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { quick: flag, write: flag, profile: flag, help: flag, only: list, workload: list, transport: list },
+    options: {
+      ...{ quick: flag, write: flag, profile: flag, help: flag, "held-out": flag },
+      ...{ only: list, workload: list, transport: list, node: list, against: { type: "string" } },
+    },
   });
-  const { only, workload, transport, ...flags } = values;
+  const { only, workload, transport, node, against: checkout, "held-out": wantsHeldOut, ...flags } = values;
   if (flags.write && (only || workload || transport || flags.profile)) {
     throw new Error("--write takes whole sections: leave out --only, --workload, --transport and --profile.");
   }
-  const keys = choose("contender", only, KEYS);
+  const heldOut = wantsHeldOut ? (await import("./workloads/held-out.js")).WORKLOADS : [];
+  const names = choose(
+    "workload",
+    workload,
+    [...WORKLOADS, ...heldOut].map(({ name }) => name),
+  );
+  const isChosen = (/** @type {{ name: string }} */ { name }) => names?.includes(name) ?? true;
+  const keys = choose("server", only, KEYS) ?? (flags.quick ? [] : KEYS);
+  const against = checkout === undefined ? undefined : otherCheckout(checkout);
+  const [floor, nbmcp, ...peers] = CONTENDERS;
+  const named = choose("transport", transport, INTERFACES);
   return {
     ...flags,
-    sections: choose("section", positionals, sections) ?? sections,
-    contenders: CONTENDERS.filter(({ key, isExtra }) => keys?.includes(key) ?? !isExtra),
-    transports: choose("transport", transport, TRANSPORTS) ?? [...TRANSPORTS],
-    workloads: choose("workload", workload, Object.keys(WORKLOADS)) ?? Object.keys(WORKLOADS),
+    sections: choose("section", positionals, sections) ?? (names ? ["throughput"] : sections),
+    contenders: [floor, nbmcp, ...(against ? [against] : []), ...peers.filter(({ key }) => keys.includes(key))],
+    against,
+    interfaces: named ?? (flags.quick || flags.profile ? ["stdio"] : INTERFACES),
+    transports: (named ?? INTERFACES).filter((name) => name === "stdio" || name === "http"),
+    nodes: (node ?? [process.execPath]).map(nodeAt).sort((a, b) => a.major - b.major),
+    workloads: WORKLOADS.filter(isChosen),
+    heldOut: heldOut.filter(isChosen),
+    isNarrowed: names !== undefined,
   };
 }

@@ -3,6 +3,7 @@ import { ServerProcess } from "./server-process.js";
 import { StdioClient } from "./stdio-client.js";
 
 /** @typedef {"stdio" | "http"} Transport */
+/** @typedef {keyof typeof TRANSPORT_NAMES} Interface */
 /** @typedef {StdioClient | HttpClient} Client */
 /** @typedef {{ server: ServerProcess, client: Client }} Connection */
 
@@ -11,14 +12,21 @@ import { StdioClient } from "./stdio-client.js";
  * @typedef {object} Launch
  * @property {string[]} args The arguments of `node`.
  * @property {import("./messages.js").Era} era
- * @property {boolean} [isFloor] It has no protocol, and so no handshake.
+ * @property {string} [node] The path of `node`, if it is not the one that runs the benchmark.
+ * @property {boolean} [isFloor]
  * @property {Record<string, string>} [headers]
  * @property {Record<string, string>} [env]
  */
 
 export const LOOPBACK = ["--http", "127.0.0.1:0"];
 
-export const TRANSPORT_NAMES = { stdio: "stdio", http: "HTTP" };
+export const TRANSPORT_NAMES = {
+  stdio: "stdio",
+  http: "HTTP",
+  ws: "WebSocket",
+  "handler-node": "handler.node",
+  "handler-fetch": "handler.fetch",
+};
 
 /**
  * Starts a server, with a client that is ready to call it.
@@ -26,11 +34,11 @@ export const TRANSPORT_NAMES = { stdio: "stdio", http: "HTTP" };
  * @param {Transport} transport
  * @returns {Promise<Connection>}
  */
-export async function connect({ args, era, isFloor, headers, env }, transport) {
-  const server = new ServerProcess(transport === "http" ? [...args, ...LOOPBACK] : args, env);
+export async function connect({ args, era, node, headers, env }, transport) {
+  const server = new ServerProcess(transport === "http" ? [...args, ...LOOPBACK] : args, env, node);
   const client =
     transport === "http" ? new HttpClient(await server.listening(), era, headers) : new StdioClient(server, era);
-  if (era === "2025" && !isFloor) await client.initialize();
+  if (era === "2025") await client.initialize();
   return { server, client };
 }
 

@@ -1,68 +1,141 @@
-import { buildNbmcp, bundle, serverSource } from "./build.js";
+import { basename, join, resolve } from "node:path";
+import { bundle, CHECKOUT, keptBuild, serverSource } from "./build.js";
 
-/** @import { Launch, Transport } from "./connect.js" */
+/** @import { Interface, Launch } from "./connect.js" */
 /** @import { Era } from "./messages.js" */
 
 /**
  * @typedef {object} Contender
  * @property {string} key For `--only`.
  * @property {string} name
- * @property {"floor" | "nbmcp" | "peer"} kind
- * @property {Era} era
- * @property {Transport[]} transports
- * @property {() => Promise<string>} file Builds it, once.
+ * @property {"floor" | "nbmcp" | "against" | "peer"} kind "against" is nbmcp as another checkout builds it.
+ * @property {Era[]} eras
+ * @property {Interface[]} transports
+ * @property {(entry: string, transport: Interface, flags?: string[]) => Promise<string[]>} build Gives the arguments of
+ *   `node` that serve a module. `flags` are for `nbmcp build`.
+ * @property {(need: "signal" | "progress", transport: Interface) => boolean} [gives] What a function can have of its call.
  * @property {Record<string, string>} [headers]
- * @property {boolean} [isExtra] A peer in its slower era, which runs only when it is named.
  */
+
+export const THREE_TOOLS = serverSource("tools.ts");
 
 /** The SDKs hold the whole of zod already, and v2 wants schemas made with it. */
 export const FULL_ZOD = { "zod/mini": "zod" };
 
-/** @type {Transport[]} */
-const BOTH = ["stdio", "http"];
+/** @type {Era[]} */
+const BOTH_ERAS = ["2025", "2026"];
+/** @type {Interface[]} */
+const ALL_INTERFACES = ["stdio", "http", "ws", "handler-node", "handler-fetch"];
+
+/** @type {Map<string, Promise<string>>} */
+const builds = new Map();
 
 /**
- * @param {() => Promise<string>} build
- * @returns {() => Promise<string>}
+ * @template {unknown[]} Args
+ * @param {(...args: Args) => Promise<string>} build
+ * @param {Args} args
+ * @returns {Promise<string>}
  */
-function once(build) {
-  /** @type {Promise<string> | undefined} */
-  let built;
-  return () => {
-    built ??= build();
-    return built;
+function once(build, ...args) {
+  const key = JSON.stringify(args);
+  if (!builds.has(key)) builds.set(key, build(...args));
+  return /** @type {Promise<string>} */ (builds.get(key));
+}
+
+/**
+ * A server that is written by hand imports the module's functions, and their schemas, as "by-hand".
+ * @param {string} server A file in bench/servers.
+ * @param {Record<string, string>} [alias]
+ * @returns {Contender["build"]}
+ */
+function byHand(server, alias) {
+  return async (entry) => {
+    const own = { "by-hand": entry.replace(/\.ts$/, ".by-hand.js"), nbmcp: join(CHECKOUT, "runtime/index.ts") };
+    return [await once(bundle, serverSource(server), { ...own, ...alias })];
   };
 }
 
-const floor = once(() => bundle(serverSource("floor.js")));
-const nbmcp = once(() => buildNbmcp(serverSource("tools.ts")));
-const sdkV2 = once(() => bundle(serverSource("sdk-v2.js"), FULL_ZOD));
-const sdkV1 = once(() => bundle(serverSource("sdk-v1.js"), FULL_ZOD));
-const tmcp = once(() => bundle(serverSource("tmcp.js")));
-const mcpLite = once(() => bundle(serverSource("mcp-lite.js")));
+/**
+ * @param {string} checkout
+ * @returns {Contender["build"]}
+ */
+function compiledBy(checkout) {
+  return async (entry, transport, flags = []) => {
+    const [, form] = transport.split("handler-");
+    const own = form ? ["--target", "handler"] : transport === "ws" ? ["--with", "ws"] : [];
+    const file = await once(keptBuild, entry, [...own, ...flags], checkout);
+    return form ? [serverSource("handler-host.js"), file, form] : [file];
+  };
+}
+
+/** @type {Partial<Record<Interface, string>>} */
+const FLOORS = { ws: "floor-ws.js", "handler-fetch": "floor-fetch.js" };
+
+/** @type {Pick<Contender, "kind" | "transports" | "gives">} */
+const SDK = {
+  kind: "peer",
+  transports: ["stdio", "http"],
+  // Its JSON responses, which are its fastest, carry no notifications.
+  gives: (need, transport) => need === "signal" || transport === "stdio",
+};
 
 /** @type {Contender[]} */
 export const CONTENDERS = [
-  { key: "floor", name: "floor", kind: "floor", era: "2025", transports: BOTH, file: floor },
-  { key: "nbmcp", name: "nbmcp", kind: "nbmcp", era: "2025", transports: BOTH, file: nbmcp },
-  { key: "sdk-v2", name: "SDK v2", kind: "peer", era: "2025", transports: BOTH, file: sdkV2 },
-  { key: "sdk-v1", name: "SDK v1", kind: "peer", era: "2025", transports: BOTH, file: sdkV1 },
-  { key: "tmcp", name: "tmcp", kind: "peer", era: "2025", transports: BOTH, file: tmcp },
+  {
+    key: "floor",
+    name: "floor",
+    kind: "floor",
+    eras: BOTH_ERAS,
+    transports: ALL_INTERFACES,
+    build: (entry, transport) => byHand(FLOORS[transport] ?? "floor.js")(entry, transport),
+  },
+  {
+    key: "nbmcp",
+    name: "nbmcp",
+    kind: "nbmcp",
+    eras: BOTH_ERAS,
+    transports: ALL_INTERFACES,
+    build: compiledBy(CHECKOUT),
+  },
+  { ...SDK, key: "sdk-v2", name: "SDK v2", eras: BOTH_ERAS, build: byHand("sdk-v2.js", FULL_ZOD) },
+  { ...SDK, key: "sdk-v1", name: "SDK v1", eras: ["2025"], build: byHand("sdk-v1.js", FULL_ZOD) },
+  {
+    key: "tmcp",
+    name: "tmcp",
+    kind: "peer",
+    eras: BOTH_ERAS,
+    transports: ["stdio", "http"],
+    build: byHand("tmcp.js"),
+    gives: (need, transport) => need === "progress" || transport === "http",
+  },
   {
     key: "mcp-lite",
     name: "mcp-lite",
     kind: "peer",
-    era: "2025",
+    eras: ["2025"],
     transports: ["http"],
-    file: mcpLite,
+    build: byHand("mcp-lite.js"),
+    gives: () => false,
     // It streams to any client that accepts streams, which is slower.
     headers: { Accept: "application/json" },
   },
-  { key: "floor-2026", name: "floor, 2026", kind: "floor", era: "2026", transports: BOTH, file: floor },
-  { key: "nbmcp-2026", name: "nbmcp, 2026", kind: "nbmcp", era: "2026", transports: BOTH, file: nbmcp },
-  { key: "sdk-v2-2026", name: "SDK v2, 2026", kind: "peer", era: "2026", transports: BOTH, file: sdkV2, isExtra: true },
-  { key: "tmcp-2026", name: "tmcp, 2026", kind: "peer", era: "2026", transports: BOTH, file: tmcp, isExtra: true },
 ];
+
+/**
+ * @param {string} checkout
+ * @returns {Contender & { checkout: string }}
+ */
+export function otherCheckout(checkout) {
+  const path = resolve(checkout);
+  return {
+    ...contender("nbmcp"),
+    key: "against",
+    name: basename(path),
+    kind: "against",
+    build: compiledBy(path),
+    checkout: path,
+  };
+}
 
 /**
  * @param {string} key
@@ -75,26 +148,19 @@ export function contender(key) {
 }
 
 /**
+ * The servers of the three tools, for stdio or HTTP.
  * @param {Contender[]} contenders
+ * @param {Partial<Launch>} [settings] Such as `era` and `node`.
  * @returns {Promise<Launch[]>}
  */
-export function launchesOf(contenders) {
+export function launchesOf(contenders, settings) {
   return Promise.all(
-    contenders.map(async ({ file, era, kind, headers }) => ({
-      args: [await file()],
-      era,
+    contenders.map(async ({ build, kind, headers }) => ({
+      args: await build(THREE_TOOLS, "stdio"),
+      era: "2025",
       isFloor: kind === "floor",
       headers,
+      ...settings,
     })),
   );
-}
-
-/**
- * The floor that gets the same requests and gives the same replies, if it runs.
- * @param {Contender} one
- * @param {Contender[]} contenders
- * @returns {Contender | undefined}
- */
-export function floorOf({ era }, contenders) {
-  return contenders.find((other) => other.kind === "floor" && other.era === era);
 }

@@ -40,8 +40,18 @@ export const INITIALIZED = JSON.stringify({ jsonrpc: "2.0", method: "notificatio
  * @returns {string}
  */
 export function callText(era, { tool, args }, id, meta) {
-  const _meta = era === "2026" ? { ...MODERN_META, ...meta } : meta;
-  return JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params: { name: tool, arguments: args, _meta } });
+  return requestText(era, { method: "tools/call", params: { name: tool, arguments: args, _meta: meta } }, id);
+}
+
+/**
+ * @param {Era} era
+ * @param {{ method: string, params: { _meta?: object } }} request
+ * @param {number} id
+ * @returns {string}
+ */
+export function requestText(era, { method, params }, id) {
+  const _meta = era === "2026" ? { ...MODERN_META, ...params._meta } : params._meta;
+  return JSON.stringify({ jsonrpc: "2.0", id, method, params: { ...params, _meta } });
 }
 
 export const POST_HEADERS = { "Content-Type": "application/json", Accept: "application/json, text/event-stream" };

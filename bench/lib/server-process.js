@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 
 const KEPT_STDERR = 4000;
 const STOP_GRACE_MS = 3000;
@@ -24,9 +24,10 @@ export class ServerProcess {
   /**
    * @param {string[]} args The arguments of `node`.
    * @param {Record<string, string>} [env]
+   * @param {string} [node] The path of `node`.
    */
-  constructor(args, env = {}) {
-    this.child = spawn(process.execPath, args, { env: { ...CLEAN_ENV, ...env } });
+  constructor(args, env = {}, node = process.execPath) {
+    this.child = spawn(node, args, { env: { ...CLEAN_ENV, ...env } });
     running.add(this.child);
     this.closed = once(this.child, "close").then(() => running.delete(this.child));
     // A server that has died is reported through `failure`, with its stderr.
@@ -68,7 +69,17 @@ export class ServerProcess {
 
   /** @returns {number} The processor time of the main thread so far. */
   busyMs() {
-    const [nanoseconds] = readFileSync(`/proc/${this.child.pid}/schedstat`, "utf8").split(" ");
+    return this.#threadMs(String(this.child.pid));
+  }
+
+  /** @returns {number} The processor time of all threads so far, which includes the garbage collector's helpers. */
+  processorMs() {
+    return readdirSync(`/proc/${this.child.pid}/task`).reduce((sum, thread) => sum + this.#threadMs(thread), 0);
+  }
+
+  /** @param {string} thread */
+  #threadMs(thread) {
+    const [nanoseconds] = readFileSync(`/proc/${this.child.pid}/task/${thread}/schedstat`, "utf8").split(" ");
     return Number(nanoseconds) / 1e6;
   }
 

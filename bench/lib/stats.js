@@ -20,6 +20,14 @@ export function median(values) {
 
 /**
  * @param {number[]} values
+ * @returns {number}
+ */
+export function geometricMean(values) {
+  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
+/**
+ * @param {number[]} values
  * @returns {number} Half the interquartile range, as a share of the median.
  */
 export function spread(values) {

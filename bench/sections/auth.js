@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildNbmcp, serverSource } from "../lib/build.js";
 import { withConnections } from "../lib/connect.js";
-import { contender } from "../lib/contenders.js";
+import { contender, launchesOf } from "../lib/contenders.js";
 import { HttpClient } from "../lib/http-client.js";
 import { startIssuer } from "../lib/issuer.js";
 import { callText, FIRST_ID } from "../lib/messages.js";
@@ -20,7 +20,7 @@ const NAMES = ["plain", "JWT", "audit", "JWT and audit"];
  * @returns {Promise<import("../main.js").Findings>}
  */
 export async function run({ quick }) {
-  const plain = await contender("nbmcp").file();
+  const plain = (await launchesOf([contender("nbmcp")]))[0].args[0];
   const guarded = await buildNbmcp(serverSource("tools.ts"), ["--with", "jwt,audit"]);
   const folder = scratchFolder("audit");
   const logs = ["alone.jsonl", "both.jsonl"].map((name) => join(folder, name));

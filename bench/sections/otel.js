@@ -1,6 +1,6 @@
 import { buildNbmcp, serverSource } from "../lib/build.js";
 import { TRANSPORT_NAMES, withConnections } from "../lib/connect.js";
-import { contender } from "../lib/contenders.js";
+import { contender, launchesOf } from "../lib/contenders.js";
 import { compareRates, speedsAgainst } from "../lib/rates.js";
 import { WORKLOADS } from "../lib/workloads.js";
 import { percent, withSpread } from "../report/format.js";
@@ -11,7 +11,10 @@ import { atLeast } from "../report/table.js";
  * @returns {Promise<import("../main.js").Findings>}
  */
 export async function run({ quick, transports }) {
-  const files = [await contender("nbmcp").file(), await buildNbmcp(serverSource("tools.ts"), ["--with", "otel"])];
+  const files = [
+    (await launchesOf([contender("nbmcp")]))[0].args[0],
+    await buildNbmcp(serverSource("tools.ts"), ["--with", "otel"]),
+  ];
   /** @type {import("../lib/connect.js").Launch[]} */
   const launches = files.map((file) => ({ args: [file], era: "2025" }));
   const rows = [];

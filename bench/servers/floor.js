@@ -1,62 +1,57 @@
-// The least that a Node server can do and still give the same replies: no validation, no protocol, no limits.
+// The floor on stdio and HTTP.
 
-import { IDENTITY, listen, wantsHttp } from "./common.js";
-import { get_weather, list_rows, place_order } from "./tools.ts";
-
-/** @type {Record<string, (args: any) => object>} */
-const TOOLS = {
-  get_weather: ({ city, units }) => get_weather(city, units),
-  place_order,
-  list_rows: ({ count }) => list_rows(count),
-};
-
-const MODERN_MEMBERS = `,"resultType":"complete","_meta":{"io.modelcontextprotocol/serverInfo":${JSON.stringify(IDENTITY)}}`;
-
-/**
- * The value is serialized once for both of its places, and the envelope not at all.
- * @param {string} request
- * @returns {string}
- */
-function answer(request) {
-  const { id, params } = JSON.parse(request);
-  const json = JSON.stringify(TOOLS[params.name](params.arguments));
-  const members = `"content":[{"type":"text","text":${JSON.stringify(json)}}],"structuredContent":${json}`;
-  return `{"jsonrpc":"2.0","id":${id},"result":{${members}${params._meta ? MODERN_MEMBERS : ""}}}`;
-}
+import { listen, wantsHttp } from "./common.js";
+import { answer } from "./floor-answers.js";
 
 function serveStdio() {
   let rest = "";
-  process.stdin.on("data", (chunk) => {
-    const text = rest + chunk.toString();
-    // Searching joined text copies it, which at each read of a long line would take quadratic time.
-    if (!chunk.includes(10)) {
-      rest = text;
-      return;
-    }
-    let replies = "";
+  let unsent = "";
+  let willFlush = false;
+  const flush = () => {
+    willFlush = false;
+    if (unsent !== "") process.stdout.write(unsent);
+    unsent = "";
+  };
+  /** The messages of one read, or else of one turn of the event loop, go out together. */
+  const send = (/** @type {string} */ message) => {
+    if (message !== "") unsent += `${message}\n`;
+    if (!willFlush) setImmediate(flush);
+    willFlush = true;
+  };
+  process.stdin.setEncoding("utf8").on("data", (/** @type {string} */ chunk) => {
+    willFlush = true;
     let start = 0;
-    for (let end = text.indexOf("\n", rest.length); end >= 0; end = text.indexOf("\n", start)) {
-      replies += `${answer(text.slice(start, end))}\n`;
+    for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n", start)) {
+      answer(rest + chunk.slice(start, end), send, send);
+      rest = "";
       start = end + 1;
     }
-    rest = text.slice(start);
-    if (replies !== "") process.stdout.write(replies);
+    rest += chunk.slice(start);
+    flush();
   });
 }
 
 function serveHttp() {
   const server = process.getBuiltinModule("node:http").createServer((request, response) => {
-    let body = "";
-    request.on("data", (chunk) => {
-      body += chunk.toString();
-    });
-    request.on("end", () => {
-      const text = answer(body);
+    /** @param {string} message */
+    const notify = (message) => {
+      if (!response.headersSent) response.writeHead(200, ["Content-Type", "text/event-stream"]);
+      response.write(`data: ${message}\n\n`);
+    };
+    /** @param {string} message */
+    const reply = (message) => {
+      if (response.headersSent) return response.end(`data: ${message}\n\n`);
       // A short text goes out in one piece with the headers. A long one is better encoded once than counted first.
-      const reply = text.length < 16_384 ? text : Buffer.from(text);
-      response.writeHead(200, ["Content-Type", "application/json", "Content-Length", Buffer.byteLength(reply)]);
-      response.end(reply);
-    });
+      const body = message.length < 16_384 ? message : Buffer.from(message);
+      const headers = ["Content-Type", "application/json", "Content-Length", Buffer.byteLength(body)];
+      response.writeHead(message === "" ? 202 : 200, headers).end(body);
+    };
+    /** @type {Buffer[]} */
+    const chunks = [];
+    request.on("data", (chunk) => chunks.push(chunk));
+    request.on("end", () =>
+      answer((chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)).toString(), reply, notify),
+    );
   });
   listen(server);
 }

@@ -1,11 +1,12 @@
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { McpServer, ResourceTemplate } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { IDENTITY, wantsHttp } from "./common.js";
-import { withTools } from "./peer-tools.js";
+import { withItems } from "./peer-items.js";
 import { inSessions } from "./sdk-sessions.js";
 
-const createServer = () => withTools(new McpServer(IDENTITY));
+const requestOf = ({ signal, _meta, sendNotification }) => ({ signal, _meta, notify: sendNotification });
+const createServer = () => withItems(new McpServer(IDENTITY), ResourceTemplate, requestOf, ({ shape }) => shape);
 
 async function serveHttp() {
   const { serveFetch } = await import("./serve-fetch.js");

@@ -1,10 +1,15 @@
-import { createMcpHandler, McpServer, WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
+import {
+  createMcpHandler,
+  McpServer,
+  ResourceTemplate,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { IDENTITY, wantsHttp } from "./common.js";
-import { withTools } from "./peer-tools.js";
+import { withItems } from "./peer-items.js";
 import { inSessions } from "./sdk-sessions.js";
 
-const createServer = () => withTools(new McpServer(IDENTITY));
+const createServer = () => withItems(new McpServer(IDENTITY), ResourceTemplate, ({ mcpReq }) => mcpReq);
 
 async function serveHttp() {
   const { serveFetch } = await import("./serve-fetch.js");

@@ -3,7 +3,7 @@ import { StdioTransport } from "@tmcp/transport-stdio";
 import { McpServer } from "tmcp";
 import { toJSONSchema } from "zod/mini";
 import { IDENTITY, wantsHttp } from "./common.js";
-import { TOOLS } from "./peer-tools.js";
+import { prompts, resources, tools } from "./peer-items.js";
 
 // On 2026-07-28, tmcp asks for a tool's schema at every HTTP call.
 const schemas = new Map();
@@ -14,8 +14,17 @@ const adapter = {
   },
 };
 
-const server = new McpServer(IDENTITY, { adapter, capabilities: { tools: {} } });
-for (const { handler, ...definition } of TOOLS) server.tool(definition, handler);
+const server = new McpServer(IDENTITY, { adapter, capabilities: { tools: {}, resources: {}, prompts: {} } });
+// It finds the running call by itself.
+const context = {
+  get signal() {
+    return server.ctx.signal;
+  },
+  progress: server.progress.bind(server),
+};
+for (const { handler, ...definition } of tools) server.tool(definition, (args) => handler(args, context));
+for (const { name, template, handler } of resources) server.template({ name, uri: template }, handler);
+for (const { name, schema, handler } of prompts) server.prompt({ name, schema }, handler);
 
 async function serveHttp() {
   const { serveFetch } = await import("./serve-fetch.js");

@@ -15,7 +15,8 @@ import { flagsOf } from "./settings.ts";
 export async function createApp(program: Program, plugins: Plugin[], platform: Platform): Promise<App> {
   // Settings are read only now, since the module may have put some into the environment, as dotenv does.
   const handlers = await program.load().catch((error) => explainFailedLoad(program, platform, error));
-  checkFlags(flagsOf(plugins), program.absentFlags, platform);
+  const flags = flagsOf(plugins);
+  checkFlags(flags, program.absentFlags, platform);
   const configuration = await program.configure(platform.variables, platform.ownValues);
   const services = new Services();
   const app = new App(program, handlers, platform, services);
@@ -24,9 +25,11 @@ export async function createApp(program: Program, plugins: Plugin[], platform: P
       await services.during(plugin, () => plugin.setup(app));
     }
     app.compose();
-    const warnOfChanges = watchSettings(flagsOf(plugins), platform);
-    await runStartHooks(handlers, configuration);
-    warnOfChanges();
+    if (handlers.onStart.length > 0) {
+      const warnOfChanges = watchSettings(flags, platform);
+      await runStartHooks(handlers, configuration);
+      warnOfChanges();
+    }
   } catch (error) {
     await app.lifecycle.release();
     throw error;

@@ -42,21 +42,22 @@ export function setTooLate(variables: string[], when: string): string {
 }
 
 export function readFlags<Declared extends Flags>(flags: Declared, source: FlagSource): FlagValues<Declared> {
-  const values = Object.entries(flags).map(([setting, flag]) => [setting, readFlag(flag, source)]);
-  return Object.fromEntries(values);
+  const values: JsonRecord = {};
+  for (const setting in flags) values[setting] = readFlag(flags[setting] as Flag, source);
+  return values as FlagValues<Declared>;
 }
 
 /** Throws for a wrong value, and for a flag of a part that the build lacks: a setting must never be ignored. */
 export function checkFlags(flags: Flag[], absent: Record<string, string>, source: FlagSource): void {
-  for (const [name, part] of Object.entries(absent)) {
-    if (textsOf(name, source)) throw usageError(`${labelOf(name, source)} needs a server built with --with ${part}`);
-  }
+  const unserved = Object.keys(absent).find((name) => textsOf(name, source));
+  if (unserved) throw usageError(`${labelOf(unserved, source)} needs a server built with --with ${absent[unserved]}`);
   for (const flag of flags) readFlag(flag, source);
 }
 
 function readFlag(flag: Flag, source: FlagSource): unknown {
   const { read, expected, isList } = flag.value;
-  const texts = textsOf(flag.name, source) ?? [];
+  const texts = textsOf(flag.name, source);
+  if (texts === undefined) return isList ? [] : flag.default;
   const values = (isList ? texts.flatMap((text) => text.split(",")) : texts.slice(-1)).map((text) => {
     const value = read(text.trim());
     if (value !== undefined) return value;

@@ -25,5 +25,6 @@ export const NODE_PLATFORM = {
   report,
   // The first use of `performance` takes a millisecond to load it.
   now: () => process.uptime() * 1000,
+  sha256: (text) => builtin("node:crypto").createHash("sha256").update(text).digest("hex"),
   memory,
 } satisfies Environment & Record<string, unknown>;

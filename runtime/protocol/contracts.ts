@@ -21,6 +21,8 @@ export interface Environment {
   report(label: string, error: unknown, secrets?: string[]): void;
   /** Milliseconds since some moment. */
   now(): number;
+  /** The digest of a text's UTF-8, in hexadecimal. */
+  sha256(text: string): string;
   /** Absent where the platform does not tell. */
   readonly memory?: MemoryProbe;
 }

@@ -25,6 +25,7 @@ export class Server implements Responder {
   readonly settings: ServerSettings;
   readonly report: Environment["report"];
   readonly now: Environment["now"];
+  readonly sha256: Environment["sha256"];
   readonly memory: MemoryAccount;
   readonly owner: Principal;
   readonly infoMember: string;
@@ -47,6 +48,7 @@ export class Server implements Responder {
     this.settings = settings;
     this.report = environment.report;
     this.now = environment.now;
+    this.sha256 = environment.sha256;
     this.memory = new MemoryAccount(settings, environment.memory);
     this.owner = createOwner(program.scopes);
     this.infoMember = membersOf({ [SERVER_INFO_KEY]: { name: program.name, version: program.version } });

@@ -13,9 +13,10 @@ export function gather(bytes: Uint8Array, size: number, piece: Uint8Array): Uint
 
 export const NO_BYTES: Uint8Array = new Uint8Array();
 
-const decoder = new TextDecoder();
+let decoder: InstanceType<typeof TextDecoder> | undefined;
 
 /** The first `size` bytes, as UTF-8. */
 export function textOf(bytes: Uint8Array, size = bytes.length): string {
+  decoder ??= new TextDecoder();
   return decoder.decode(size === bytes.length ? bytes : bytes.subarray(0, size));
 }

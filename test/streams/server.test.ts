@@ -5,6 +5,7 @@ import { Client, SSEClientTransport as ModernSse } from "@modelcontextprotocol/c
 import { SSEClientTransport as LegacySse } from "@modelcontextprotocol/sdk/client/sse.js";
 import { ResourceUpdatedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { beforeAll, describe, expect, test } from "vitest";
+import { hash } from "../../runtime/execute/hash.ts";
 import { startWithClock } from "../auth/support/serving.ts";
 import { buildFile, buildSource } from "../support/build.ts";
 import { exchange, modernHeaders, open, rpc } from "../support/http.ts";
@@ -40,6 +41,17 @@ function digestOf(body: string, principal: string) {
     .digest("hex")
     .slice(0, 32);
 }
+
+test("a principal's session id needs its digest: the checksum of an anonymous one will not do", async () => {
+  const body = `2025-11-25.000.${"1".repeat(32)}.0`;
+  const statusWith = async (ending: string) => {
+    const headers = { Authorization: "Bearer ann", "Mcp-Session-Id": `${body}.${ending}` };
+    return (await exchange(place.a, { headers, body: rpc("ping") })).status;
+  };
+  expect(await statusWith(digestOf(body, "ann"))).toBe(200);
+  for (const principal of ["ann", undefined])
+    expect(await statusWith(hash(JSON.stringify([body, principal])))).toBe(404);
+});
 
 test("10,000 sessions push out only their own principal's, which ends if it had subscriptions", async () => {
   const { url } = await start();

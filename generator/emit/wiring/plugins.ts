@@ -3,7 +3,8 @@
 import { HTTP_FLAGS, UNIX_FLAGS } from "../../../runtime/adapters/process/flags.ts";
 import type { Flags } from "../../../runtime/app/flags.ts";
 import { AUDIT_FLAGS } from "../../../runtime/plugins/audit/flags.ts";
-import { ACCESS_FLAGS, JWT_FLAGS, RESOURCE_FLAGS } from "../../../runtime/plugins/auth/flags.ts";
+import { ACCESS_FLAGS } from "../../../runtime/plugins/auth/flags.ts";
+import { JWT_FLAGS, RESOURCE_FLAGS } from "../../../runtime/plugins/auth/token-flags.ts";
 import { LOGIN_FLAGS } from "../../../runtime/plugins/login/flags.ts";
 import { REDIS_FLAGS } from "../../../runtime/plugins/redis/flags.ts";
 import { SEARCH_FLAGS } from "../../../runtime/plugins/search/listing.ts";

@@ -1,5 +1,7 @@
 // A server behind `{ fetch }`, for platforms where nothing is sure to last beyond a request.
 
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { createApp } from "../../app/create-app.ts";
 import type { Platform } from "../../app/platform.ts";
 import type { Plugin } from "../../app/plugin.ts";
@@ -64,6 +66,8 @@ async function start(program: Program, plugins: Plugin[], context: HostContext |
     servesHttp: () => true,
     usesStdio: () => false,
     now: () => performance.now(),
+    // The web's own is asynchronous, and Node's is not on every platform.
+    sha256: (text) => bytesToHex(sha256(utf8ToBytes(text))),
     notice,
     report,
   };

@@ -11,6 +11,7 @@ export function readCommandLine(
   flags: Flag[],
   program: Declared,
 ): { given: Map<string, string[]>; ownValues?: OwnValues } {
+  if (args.length === 0 && program.commandLine === undefined) return { given: new Map() };
   // An unknown flag keeps its value too, so that the error is about the flag.
   const takesValue = (flag: string): boolean =>
     !["h", "help", "version"].includes(flag) && flags.find(({ name }) => name === flag)?.value !== SWITCH;
@@ -31,7 +32,6 @@ export function withBareValues(args: string[], flags: Flag[]): string[] {
 function readBuiltInFlags(args: string[], flags: Flag[], program: Declared): Map<string, string[]> {
   const { absentFlags: absent, commandLine } = program;
   const given = new Map<string, string[]>();
-  if (args.length === 0) return given;
   const types = new Map<string, { type: "string" | "boolean"; short?: string }>([
     ...flags.map(({ name, value }) => [name, { type: value === SWITCH ? "boolean" : "string" }] as const),
     ["help", { type: "boolean", short: "h" }],

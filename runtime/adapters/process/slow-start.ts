@@ -17,6 +17,8 @@ export function takeReadAhead(): Buffer[] {
 export function watchStdin(platform: Platform, graceMs: number, giveUp: () => void): () => void {
   let size = 0;
   let isReading = false;
+  let hasStarted = false;
+  let timer: NodeJS.Timeout | undefined;
   const keep = (chunk: Buffer): void => {
     readAhead.push(chunk);
     size += chunk.length;
@@ -32,9 +34,15 @@ export function watchStdin(platform: Platform, graceMs: number, giveUp: () => vo
     // Nothing here holds the event loop, so that a start which waits for nothing is still found out at once.
     process.stdin.on("data", keep).on("end", onEnd).on("error", onEnd).unref?.();
   };
-  let timer = setTimeout(read, SLOW_START_MS).unref();
+  // A start that waits for nothing ends within the microtasks, and is spared the cost of Node's first timer.
+  void Promise.resolve().then(() =>
+    process.nextTick(() => {
+      if (!hasStarted) timer = setTimeout(read, SLOW_START_MS).unref();
+    }),
+  );
   return () => {
-    clearTimeout(timer);
+    hasStarted = true;
+    if (timer) clearTimeout(timer);
     if (isReading) process.stdin.pause().off("data", keep).off("end", onEnd).off("error", onEnd).ref?.();
   };
 }

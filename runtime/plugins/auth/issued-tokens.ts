@@ -9,9 +9,9 @@ import { OWNER_ID } from "../../protocol/scopes.ts";
 import type { Grant, HttpExchange } from "../../transports/http/exchange.ts";
 import type { Authenticator } from "../../transports/http/router.ts";
 import { ISSUED_TOKENS } from "./access.ts";
-import { RESOURCE_FLAGS } from "./flags.ts";
 import { checkedPrincipal, expiryOf, grantFor, SIGN_IN_CLAIM, type Verified } from "./grant.ts";
 import { findResource, publishResource, requireResource } from "./resource.ts";
+import { RESOURCE_FLAGS } from "./token-flags.ts";
 import { requireIdentifier } from "./urls.ts";
 
 /** Anyone can make a failing hook fail again, so its errors are printed no more often than this. */

@@ -3,12 +3,12 @@ import { usageError } from "../../app/flags.ts";
 import type { Plugin } from "../../app/plugin.ts";
 import { type ClaimRules, createRefuse } from "./claims.ts";
 import { readCredentials } from "./credentials.ts";
-import { JWT_FLAGS, RESOURCE_FLAGS } from "./flags.ts";
 import type { TokenVerifier } from "./grant.ts";
 import { createIntrospect, createIntrospectionVerifier } from "./introspection.ts";
 import { TOKEN_SOURCE } from "./issued-tokens.ts";
 import type { Trust } from "./key-server.ts";
 import { byEndpoint, requireResource } from "./resource.ts";
+import { JWT_FLAGS, RESOURCE_FLAGS } from "./token-flags.ts";
 import { requireIdentifier, requireSafeUrl, spellingsOf } from "./urls.ts";
 
 const DEFAULT_SCOPE_CLAIMS = ["scope", "scp"];

@@ -4,7 +4,7 @@ import type { App } from "../../app/app.ts";
 import { usageError } from "../../app/flags.ts";
 import { type HttpExchange, JSON_TYPE } from "../../transports/http/exchange.ts";
 import { MCP_PATH, pathOf } from "../../transports/http/router.ts";
-import { JWT_FLAGS, RESOURCE_FLAGS } from "./flags.ts";
+import { JWT_FLAGS, RESOURCE_FLAGS } from "./token-flags.ts";
 import { isSafeUrl, requireIdentifier, wellKnownUrl, withoutSlash } from "./urls.ts";
 
 const METADATA = "oauth-protected-resource";

@@ -1,6 +1,6 @@
 import { text } from "../../app/flag-values.ts";
 import type { Flags } from "../../app/flags.ts";
-import { SCOPES } from "../auth/flags.ts";
+import { SCOPES } from "../auth/token-flags.ts";
 
 export const LOGIN_FLAGS = {
   provider: { name: "login", value: text("provider"), help: "sign people in at github, google or an OpenID issuer" },

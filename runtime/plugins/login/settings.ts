@@ -1,8 +1,8 @@
 import type { App } from "../../app/app.ts";
 import { usageError } from "../../app/flags.ts";
 import { type Credentials, readCredentials } from "../auth/credentials.ts";
-import { JWT_FLAGS, RESOURCE_FLAGS } from "../auth/flags.ts";
 import { type Resource, requireResource } from "../auth/resource.ts";
+import { JWT_FLAGS, RESOURCE_FLAGS } from "../auth/token-flags.ts";
 import { isSafeUrl, requireIdentifier } from "../auth/urls.ts";
 import { type Admits, readAllowList } from "./admission.ts";
 import { LOGIN_FLAGS } from "./flags.ts";

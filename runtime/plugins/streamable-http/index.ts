@@ -92,7 +92,8 @@ function post(endpoint: Endpoint, http: HttpExchange, text: string): void {
   const beginsSession = isHandshake && !isStateless;
   peer.isLone = !(beginsSession || peer instanceof Session);
   if (beginsSession)
-    channel.beforeResult = () => http.setResponseHeader("Mcp-Session-Id", issueSessionId(peer, http.principal));
+    channel.beforeResult = () =>
+      http.setResponseHeader("Mcp-Session-Id", issueSessionId(app.server, peer, http.principal));
   dispatch(app.server, channel, parsed, text);
   // A handshake's headers wait for its result, and a notification has no response to wait for.
   if (!beginsSession && (message.id !== undefined || Array.isArray(parsed))) channel.limitSilence();

@@ -1,8 +1,6 @@
 // A session id holds all that its handshake settled, so it is good after a restart and on any replica. It grants
 // nothing: one that is made up only names a new session of its maker's own. So its digest needs no secret key.
 
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
 import type { ClientInfo, Principal } from "../../api/context.ts";
 import type { JsonRecord } from "../../execute/call.ts";
 import { CAPABILITIES, declareCapabilities } from "../../execute/capabilities.ts";
@@ -10,6 +8,7 @@ import { hash } from "../../execute/hash.ts";
 import { randomToken } from "../../protocol/json.ts";
 import { hasCapability, type Peer, readClientInfo } from "../../protocol/peer.ts";
 import { findLegacyRevision, PLAIN, type Revision } from "../../protocol/revisions.ts";
+import type { Server } from "../../protocol/server.ts";
 import { fromBase64, standardBase64, toBase64 } from "../../values/base64.ts";
 
 /**
@@ -18,7 +17,7 @@ import { fromBase64, standardBase64, toBase64 } from "../../values/base64.ts";
  */
 const SESSION_ID =
   /^((\d{4}-\d\d-\d\d|plain)\.([01]{3,})\.[\da-f]{32}(?:\.([\da-z]{1,10})(?:\.([\w-]{0,420})\.([\w-]{0,220}))?)?)\.([\da-f]+)$/;
-const DIGEST_BYTES = 16;
+const DIGEST_LENGTH = 32;
 
 export interface Handshake {
   revision: Revision;
@@ -29,20 +28,21 @@ export interface Handshake {
 }
 
 /** Makes the id for a peer that has just been greeted. */
-export function issueSessionId({ revision, capabilities, clientInfo }: Peer, principal: Principal | undefined): string {
+export function issueSessionId(server: Server, peer: Peer, principal: Principal | undefined): string {
+  const { revision, capabilities, clientInfo } = peer;
   const digits = CAPABILITIES.map((name) => Number(hasCapability(capabilities, name, revision))).join("");
   const client = clientInfo ? `.${toBase64Url(clientInfo.name)}.${toBase64Url(clientInfo.version)}` : "";
   const body = `${revision.isPlain ? "plain" : revision.version}.${digits}.${randomToken()}.${Date.now().toString(36)}${client}`;
-  return `${body}.${digestOf(binding(body, principal))}`;
+  return `${body}.${digestOf(server, body, principal)}`;
 }
 
 /** Undefined unless the id is whole, and this principal's. */
-export function readSessionId(id: string, principal: Principal | undefined): Handshake | undefined {
+export function readSessionId(server: Server, id: string, principal: Principal | undefined): Handshake | undefined {
   const [, body = "", version, digits = "", time, name, clientVersion = "", given] = SESSION_ID.exec(id) ?? [];
   const revision = version === "plain" ? PLAIN : findLegacyRevision(version);
   // Redis may hold subscriptions under ids with no time, whose digest is a weaker one. No session is given such an id.
-  const digest = time === undefined ? hash : digestOf;
-  if (revision === undefined || given !== digest(binding(body, principal))) return undefined;
+  const digest = time === undefined ? hash(binding(body, principal)) : digestOf(server, body, principal);
+  if (revision === undefined || given !== digest) return undefined;
   const declared = CAPABILITIES.filter((_, index) => digits[index] === "1");
   const capabilities = declareCapabilities(declared);
   const clientInfo =
@@ -65,7 +65,8 @@ function binding(body: string, principal: Principal | undefined): string {
   return JSON.stringify([body, principal?.id]);
 }
 
-/** Not the platform's SHA-256: that of the web is asynchronous, and Node's is not on every platform. */
-function digestOf(text: string): string {
-  return bytesToHex(sha256(new TextEncoder().encode(text)).subarray(0, DIGEST_BYTES));
+/** An anonymous id is bound to nobody, so it needs only a checksum. That is shorter, and never passes for a digest. */
+function digestOf(server: Server, body: string, principal: Principal | undefined): string {
+  const text = binding(body, principal);
+  return principal === undefined ? hash(text) : server.sha256(text).slice(0, DIGEST_LENGTH);
 }

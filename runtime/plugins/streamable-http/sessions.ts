@@ -84,7 +84,7 @@ export class Sessions {
   }
 
   private revive(id: string, principal: Principal | undefined): Session | undefined {
-    const handshake = readSessionId(id, principal);
+    const handshake = readSessionId(this.server, id, principal);
     if (handshake === undefined || this.ended.get(id)) return undefined;
     const session = new Session(id, principal?.id, handshake);
     this.relay?.onRevived(session);

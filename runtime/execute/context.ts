@@ -1,8 +1,8 @@
-import type { Context } from "../api/context.ts";
+import type { Context, LogLevel } from "../api/context.ts";
 import { serializeAny } from "../values/index.ts";
 import { wellFormedJson } from "../values/well-formed.ts";
 import { confirm, elicit, type Form, openUrl, roots, sample } from "./asking.ts";
-import { LOG_LEVELS } from "./call.ts";
+import type { Caller } from "./call.ts";
 import { messageOf } from "./errors.ts";
 import { toHttpRequest } from "./http-request.ts";
 import type { Call } from "./operation.ts";
@@ -23,51 +23,92 @@ export type ContextSource = Pick<
   | "providerToken"
 >;
 
-/** Members are closures, so that a function can destructure its Context. */
-export function createContext(call: ContextSource, forms: Form[]): Context {
-  let log: Context["log"] | undefined;
-  let request: Context["request"];
-  return {
-    get signal() {
-      return call.signal;
-    },
-    get locals() {
-      return call.locals;
-    },
-    get limits() {
-      return { resultBytes: call.maxResultBytes, deadline: call.deadline };
-    },
-    get log() {
-      log ??= createLog(call);
-      return log;
-    },
-    get request() {
-      request ??= call.http && toHttpRequest(call.http);
-      return request;
-    },
-    get client() {
-      return call.clientInfo;
-    },
-    principal: call.principal,
-    meta: call.meta,
-    progress(done, total, message) {
+type MakeMember<Member = unknown> = (call: ContextSource, forms: Form[]) => Member;
+
+/** Methods are closures, so that a function can destructure its Context. */
+const MEMBERS = new Map<PropertyKey, MakeMember>(
+  Object.entries({
+    signal: (call) => call.signal,
+    locals: (call) => call.locals,
+    limits: (call) => ({
+      resultBytes: call.maxResultBytes,
+      get deadline() {
+        return call.deadline;
+      },
+    }),
+    log: (call) => createLog(call.caller),
+    request: (call) => call.http && toHttpRequest(call.http),
+    client: (call) => call.clientInfo,
+    principal: (call) => call.principal,
+    meta: (call) => call.meta,
+    progress: (call) => (done, total, message) => {
       call.reportsProgress = true;
       call.caller.progress(done, total, message);
     },
     // The build puts the index of the compiled form ahead of the declared parameters.
-    elicit: ((form: number, message: string, options?: { key?: string }) =>
-      elicit(call, forms[form], message, options)) as unknown as Context["elicit"],
-    confirm: (message) => confirm(call, message),
-    openUrl: (message, url, options) => openUrl(call, message, url, options),
-    sample: (request, options) => sample(call, request, options),
-    roots: (options) => roots(call, options),
-    providerToken: () => providerTokenOf(call),
-    can: (capability) => call.caller.can(capability),
-    startTask: async () => call.caller.startTask?.(),
-    closeStream: () => call.caller.closeStream?.(),
-    resourceUpdated: (uri) => call.caller.announce({ uri: String(uri) }),
-    listChanged: (list) => call.caller.announce({ list }),
-  };
+    elicit: (call, forms) =>
+      ((form: number, message: string, options?: { key?: string }) =>
+        elicit(call, forms[form], message, options)) as unknown as Context["elicit"],
+    confirm: (call) => (message) => confirm(call, message),
+    openUrl: (call) => (message, url, options) => openUrl(call, message, url, options),
+    sample: (call) => (request, options) => sample(call, request, options),
+    roots: (call) => (options) => roots(call, options),
+    providerToken: (call) => () => providerTokenOf(call),
+    can: (call) => (capability) => call.caller.can(capability),
+    startTask: (call) => async () => call.caller.startTask?.(),
+    closeStream: (call) => () => call.caller.closeStream?.(),
+    resourceUpdated: (call) => (uri) => call.caller.announce({ uri: String(uri) }),
+    listChanged: (call) => (list) => call.caller.announce({ list }),
+  } satisfies { [Name in keyof Context]: MakeMember<Context[Name]> }),
+);
+
+type Made = Record<PropertyKey, unknown>;
+
+/**
+ * Makes each member when it is first read. An object with getters of its own takes several times as long to make as a
+ * small call does, and one that inherits them would lose them in `{ ...ctx }`.
+ */
+class LazyMembers implements ProxyHandler<Made> {
+  declare private readonly call: ContextSource;
+  declare private readonly forms: Form[];
+
+  constructor(call: ContextSource, forms: Form[]) {
+    this.call = call;
+    this.forms = forms;
+  }
+
+  get(made: Made, name: PropertyKey): unknown {
+    const known = made[name];
+    if (known !== undefined) return known;
+    const member = MEMBERS.get(name)?.(this.call, this.forms);
+    if (member !== undefined) made[name] = member;
+    return member;
+  }
+
+  has(made: Made, name: PropertyKey): boolean {
+    return MEMBERS.has(name) || name in made;
+  }
+
+  getOwnPropertyDescriptor(made: Made, name: PropertyKey): PropertyDescriptor | undefined {
+    return Reflect.getOwnPropertyDescriptor(this.makeAll(made), name);
+  }
+
+  ownKeys(made: Made): (string | symbol)[] {
+    return Reflect.ownKeys(this.makeAll(made));
+  }
+
+  preventExtensions(made: Made): boolean {
+    return Reflect.preventExtensions(this.makeAll(made));
+  }
+
+  private makeAll(made: Made): Made {
+    for (const name of MEMBERS.keys()) if (!(name in made)) made[name] = this.get(made, name);
+    return made;
+  }
+}
+
+export function createContext(call: ContextSource, forms: Form[]): Context {
+  return new Proxy({}, new LazyMembers(call, forms)) as unknown as Context;
 }
 
 export async function providerTokenOf(call: Pick<Call, "providerToken">): Promise<string> {
@@ -75,14 +116,21 @@ export async function providerTokenOf(call: Pick<Call, "providerToken">): Promis
   return call.providerToken();
 }
 
-function createLog({ caller }: ContextSource): Context["log"] {
-  const log = {} as Context["log"];
-  for (const level of LOG_LEVELS) {
-    log[level] = (data) => {
-      if (caller.wantsLog(level)) caller.log(level, logJson(data));
-    };
-  }
-  return log;
+function createLog(caller: Caller): Context["log"] {
+  return {
+    debug: (data) => log(caller, "debug", data),
+    info: (data) => log(caller, "info", data),
+    notice: (data) => log(caller, "notice", data),
+    warning: (data) => log(caller, "warning", data),
+    error: (data) => log(caller, "error", data),
+    critical: (data) => log(caller, "critical", data),
+    alert: (data) => log(caller, "alert", data),
+    emergency: (data) => log(caller, "emergency", data),
+  };
+}
+
+function log(caller: Caller, level: LogLevel, data: unknown): void {
+  if (caller.wantsLog(level)) caller.log(level, logJson(data));
 }
 
 /** Logging must not fail a call, whatever is logged. */

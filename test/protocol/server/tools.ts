@@ -226,3 +226,15 @@ export async function* endless(label: string, size = 1): AsyncGenerator<string> 
     trace.push(`${label}:finally`);
   }
 }
+
+/** @tool */
+export function copy_context(ctx: Context) {
+  const { log, ...rest } = ctx;
+  const copy = { ...ctx };
+  return {
+    keys: Object.keys(rest).sort(),
+    isSame: copy.log === log && copy.signal === ctx.signal && rest.progress === ctx.progress,
+    hasRequest: "request" in ctx,
+    frozenOwner: Object.freeze(ctx).principal?.id ?? "",
+  };
+}

@@ -1,4 +1,4 @@
-import { parseExactly, withLongIntegersQuoted } from "../values/json-text.ts";
+import { isOrdinary, MANY_DIGITS, parseExactly, withLongIntegersQuoted } from "../values/json-text.ts";
 import { invalidRequest, PARSE_ERROR, RpcError } from "./errors.ts";
 import { isRecord } from "./json.ts";
 import { MAX_NESTING } from "./limits.ts";
@@ -16,24 +16,37 @@ export class Unreadable {
 
 const BYTE_ORDER_MARK = 0xfeff;
 
+/** Parsing takes some 60 bytes for each level that is open, so a text with more brackets has its depth measured first. */
+const MOST_UNMEASURED_BRACKETS = 250_000;
+
 /** Returns the message's JSON, or an `Unreadable`. */
 export function parseMessage(text: string): unknown {
-  if (mayBeTooDeep(text)) {
-    const { deepest, id } = scanMessage(text);
-    if (deepest > MAX_NESTING) {
-      return new Unreadable(invalidRequest(`The message is too deep: the nesting limit is ${MAX_NESTING}.`), id);
-    }
-  }
+  const json = text.charCodeAt(0) === BYTE_ORDER_MARK ? text.slice(1) : text;
+  const refusal = hasMoreBrackets(json, MOST_UNMEASURED_BRACKETS) && refusalOfDepth(json);
+  if (refusal) return refusal;
+  let parsed: unknown;
   try {
-    const json = text.charCodeAt(0) === BYTE_ORDER_MARK ? text.slice(1) : text;
-    const parsed = JSON.parse(json);
-    const quoted = withLongIntegersQuoted(json);
-    const exact = quoted === undefined ? parsed : JSON.parse(quoted);
-    if (!Array.isArray(parsed)) return prepared(exact, parsed);
-    return parsed.map((message, index) => prepared(exact[index], message));
+    parsed = JSON.parse(json);
   } catch {
-    return new Unreadable(new RpcError(PARSE_ERROR, "Parse error: the message is not JSON.", 400));
+    return (
+      refusalOfDepth(json) ?? new Unreadable(new RpcError(PARSE_ERROR, "Parse error: the message is not JSON.", 400))
+    );
   }
+  const isInDoubt = hasMoreBrackets(json, MAX_NESTING) || MANY_DIGITS.test(json);
+  if (!isInDoubt || isOrdinary(parsed, MAX_NESTING)) return preparedAll(parsed, parsed);
+  const quoted = withLongIntegersQuoted(json);
+  return refusalOfDepth(json) ?? preparedAll(quoted === undefined ? parsed : JSON.parse(quoted), parsed);
+}
+
+function refusalOfDepth(text: string): Unreadable | undefined {
+  const scanned = hasMoreBrackets(text, MAX_NESTING) ? scanMessage(text) : undefined;
+  if (scanned === undefined || scanned.deepest <= MAX_NESTING) return undefined;
+  return new Unreadable(invalidRequest(`The message is too deep: the nesting limit is ${MAX_NESTING}.`), scanned.id);
+}
+
+function preparedAll(exact: unknown, parsed: unknown): unknown {
+  if (!Array.isArray(parsed)) return prepared(exact, parsed as object);
+  return parsed.map((message, index) => prepared((exact as unknown[])[index], message));
 }
 
 /** `exact` is `message` with its long integers as text. */
@@ -108,11 +121,11 @@ export function scanMessage(text: string): MessageScanner {
   return scanner;
 }
 
-/** False for most messages, at the cost of a few native searches: they have too few brackets to be too deep. */
-export function mayBeTooDeep(text: string): boolean {
-  if (text.length <= MAX_NESTING * 2) return false;
+/** Whether it may open more than so many objects and arrays, and close them. Brackets in strings count too. */
+function hasMoreBrackets(text: string, most: number): boolean {
+  if (text.length <= most * 2) return false;
   let count = 0;
-  for (let at = text.indexOf("{"); at >= 0; at = text.indexOf("{", at + 1)) if (++count > MAX_NESTING) return true;
-  for (let at = text.indexOf("["); at >= 0; at = text.indexOf("[", at + 1)) if (++count > MAX_NESTING) return true;
+  for (let at = text.indexOf("{"); at >= 0; at = text.indexOf("{", at + 1)) if (++count > most) return true;
+  for (let at = text.indexOf("["); at >= 0; at = text.indexOf("[", at + 1)) if (++count > most) return true;
   return false;
 }

@@ -6,7 +6,8 @@ export const TOO_LONG = "It has more digits than a number can hold exactly.";
 export const DECIMAL = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 
 /** Numbers hold every integer of up to 15 digits. With the digits written out, V8 skips ahead several times as fast. */
-const LONG_INTEGER = new RegExp(`${"\\d".repeat(16)}(?<![\\d."]\\d{16})`);
+export const MANY_DIGITS = new RegExp("\\d".repeat(16));
+const LONG_INTEGER = new RegExp(`${MANY_DIGITS.source}(?<![\\d."]\\d{16})`);
 const ESCAPE_QUOTE_OR_LONG_INTEGER = /\\.|"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
 
 /**
@@ -21,6 +22,24 @@ export function withLongIntegersQuoted(json: string): string | undefined {
     return isInString || token === '"' || keepsItsDigits(token) ? token : `"${token}"`;
   });
   return quoted.length > json.length ? quoted : undefined;
+}
+
+/**
+ * Whether parsed JSON has no more than so many levels, and no number that may have been rounded. Nearly all has
+ * neither, and its value shows that in a fraction of the time that its text would.
+ */
+export function isOrdinary(json: unknown, levels: number): boolean {
+  if (typeof json !== "object") return typeof json !== "number" || Math.abs(json) <= Number.MAX_SAFE_INTEGER;
+  return json === null || (levels > 0 && hasOrdinaryParts(json, levels - 1));
+}
+
+function hasOrdinaryParts(json: object, levels: number): boolean {
+  if (Array.isArray(json)) {
+    for (let index = 0; index < json.length; index++) if (!isOrdinary(json[index], levels)) return false;
+  } else {
+    for (const key in json) if (!isOrdinary(json[key as keyof object], levels)) return false;
+  }
+  return true;
 }
 
 /** Whether the number that is read from a decimal text is written with the same significant digits. */

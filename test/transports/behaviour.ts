@@ -279,6 +279,16 @@ export function transportBehaviour(
     expect(error).toEqual({ code: -32600, message: "The message is too deep: the nesting limit is 256." });
   });
 
+  test("takes the deepest nesting beside many objects and long numbers", async () => {
+    const wide = (depth: number) => [
+      ...Array(300).fill({ ratio: 1 / 3 }),
+      JSON.parse("[".repeat(depth) + "]".repeat(depth)),
+    ];
+    expect(await client.text("anything", { value: wide(252) })).toBe("object");
+    const { error } = await client.request("tools/call", { name: "anything", arguments: { value: wide(253) } });
+    expect(error.message).toContain("too deep");
+  });
+
   test("refuses a message over the limit", async () => {
     const refusal = client.next();
     client.begin("tools/call", { name: "echo", arguments: { text: "é".repeat(LIMIT / 2) } });

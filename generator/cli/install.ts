@@ -81,13 +81,18 @@ export const installCommand = defineCommand({
         `${secret.name} is a secret, and a project's file gets committed. Leave out its value, or --project.`,
       );
     }
-    if (text !== undefined && !flags["dry-run"]) await file.write(text);
+    // Any value may be a secret that has no tag, such as a URL with a password. A project's file is meant to be shared.
+    const hasValues = args.length > 0 || Object.keys(env).length > 0;
+    const makesPrivate = text !== undefined && hasValues && !flags.project && file.isShared;
+    if (text !== undefined && !flags["dry-run"]) await file.write(text, makesPrivate);
 
     const verb = text === undefined ? "Nothing to change for" : flags["dry-run"] ? "Would set up" : "Set up";
     print(`${paint("green", verb)} ${paint("bold", key)} in ${shownPath(path)}`);
     for (const line of [...describeEdits(plan, installation), ...doubts(host, installation), ...advice(host, plan)])
       print(line);
-    if (!flags["dry-run"]) print(host.next);
+    if (flags["dry-run"]) return;
+    if (makesPrivate) print("The file may now hold a secret, so other users can no longer read it.");
+    print(host.next);
   },
 });
 

@@ -1,6 +1,6 @@
 // A host's configuration file, in JSON with comments or in TOML. An edit leaves all other text as it is.
 
-import { chmodSync, existsSync, lstatSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import * as toml from "@decimalturn/toml-patch";
 import jsonc from "jsonc-parser";
@@ -143,9 +143,18 @@ export class HostFile {
     throw new UnusableFile("cannot be edited safely: look for a key that it has twice");
   }
 
+  /** Whether users other than its owner have any access to it. Windows has no such mode. */
+  get isShared(): boolean {
+    return process.platform !== "win32" && (this.mode & 0o077) !== 0;
+  }
+
   /** A new file is private, since such files come to hold secrets. */
-  async write(text: string): Promise<void> {
-    const mode = existsSync(this.path) ? statSync(this.path).mode : 0o600;
+  private get mode(): number {
+    return statSync(this.path, { throwIfNoEntry: false })?.mode ?? 0o600;
+  }
+
+  async write(text: string, makesPrivate: boolean): Promise<void> {
+    const mode = makesPrivate ? this.mode & 0o700 : this.mode;
     const write = (staged: string): void => {
       writeFileSync(staged, text, { mode: 0o600 });
       chmodSync(staged, mode);

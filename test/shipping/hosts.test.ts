@@ -90,6 +90,18 @@ test("comments, other entries, a BOM, CRLF, tabs, a link and the mode all surviv
   expect(home.read(file)).toBe(text);
 });
 
+test.each([
+  ["a secret", ["--env", `API_KEY=${SECRET}`]],
+  ["an argument", ["--", `https://ada:${SECRET}@example.com/notes`]],
+])("a file that others can read becomes private when it gets %s", async (_, values) => {
+  const home = newHome({ ".cursor/mcp.json": "{}" });
+  const file = home.path(".cursor/mcp.json");
+  chmodSync(file, 0o664);
+  expect((await home.install("cursor", ...values)).stdout).toContain("other users can no longer read it");
+  expect(readFileSync(file, "utf8")).toContain(SECRET);
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+});
+
 test("Codex gets a table at the end of its file, which a later run edits in place", async () => {
   const before =
     '# mine\nmodel = "o3" # why\nbig = 9007199254740993\nday = 2026-01-01\n\n[mcp_servers.other]\ncommand = "x"\n';

@@ -20,6 +20,7 @@ import type { Place } from "../model.ts";
 import { packageName, pathInPackages, readText } from "../project/packages.ts";
 import { type Address, findAddresses } from "./addresses.ts";
 import { type Bundled, type BundleSettings, bundleView, FONT_ENDINGS, PART_SUFFIX } from "./bundle.ts";
+import { calledNames } from "./called-names.ts";
 import type { HeldFile } from "./leaks.ts";
 import { Page } from "./page.ts";
 import { unavailableIn } from "./unavailable.ts";
@@ -30,8 +31,8 @@ const MAX_MEGABYTES = 8;
 export interface CompiledView {
   /** The manifest goes between these. */
   halves: [string, string];
-  /** The strings in the user's own code, among which are the tools that it calls. */
-  strings: Set<string>;
+  /** What the user's own code passes to `view.call`. */
+  calledNames: Set<string>;
   addresses: Address[];
   held: HeldFile[];
   configurations: string[];
@@ -66,7 +67,7 @@ export async function compileView(
     const importer = pathOf(name);
     for (const { path, original = path, external } of imports) {
       const place = (): Place => placeOfText(importer, original);
-      if (!external && isOnDisk(path)) held.push({ file: pathOf(path), importer, place });
+      if (!external && isOnDisk(path)) held.push({ file: pathOf(path), importer, specifier: original, place });
       else if (external && /^(https?:)?\/\//.test(path)) addresses.push({ url: path, use: "loads", place: place() });
     }
   }
@@ -79,6 +80,9 @@ export async function compileView(
     ...page.classicScripts,
   ].map(({ file: name, text }) => ts.createSourceFile(name, text, ts.ScriptTarget.Latest, true));
 
+  const resolveImport = (importer: string, specifier: string): string | undefined =>
+    held.find((each) => each.importer === importer && each.specifier === specifier)?.file;
+
   const halves = page.finish(script, styles);
   const megabytes = Buffer.byteLength(halves.join("")) / 1e6;
   if (megabytes > MAX_MEGABYTES) {
@@ -89,7 +93,7 @@ export async function compileView(
   const font = held.find((each) => FONT_ENDINGS.includes(extname(each.file)));
   return {
     halves,
-    strings: new Set(scripts.flatMap(stringsIn)),
+    calledNames: calledNames(scripts, resolveImport),
     addresses: [...addresses, ...scripts.flatMap(findAddresses)],
     held,
     configurations,
@@ -129,14 +133,4 @@ function placeOfText(file: string, wanted: string): Place {
   // An import of types alone is not the one that brought the file in.
   const at = lines.findIndex((line) => line.includes(text) && !/^\s*((import|export) type\b|\/\/)/.test(line));
   return { file, line: Math.max(at, 0) + 1, column: (lines[at]?.indexOf(text) ?? 0) + 1, length: text.length };
-}
-
-function stringsIn(source: ts.SourceFile): string[] {
-  const strings: string[] = [];
-  const visit = (node: ts.Node): void => {
-    if (ts.isStringLiteralLike(node)) strings.push(node.text);
-    else if (!ts.isTypeNode(node)) ts.forEachChild(node, visit);
-  };
-  visit(source);
-  return strings;
 }

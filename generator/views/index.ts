@@ -55,8 +55,8 @@ export async function buildViews(model: Model, options: BuildOptions): Promise<B
   };
 }
 
-function calledBy({ strings }: CompiledView, { tools }: Model): Tool[] {
-  return tools.filter((tool) => strings.has(pathOf(tool)));
+function calledBy({ calledNames }: CompiledView, { tools }: Model): Tool[] {
+  return tools.filter((tool) => calledNames.has(pathOf(tool)));
 }
 
 /** By file, since tools may share one. */

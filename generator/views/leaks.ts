@@ -11,6 +11,8 @@ import { MEDIA_TYPES } from "./page.ts";
 export interface HeldFile {
   file: string;
   importer?: string;
+  /** As the import names it. */
+  specifier?: string;
   place(): Place | undefined;
 }
 

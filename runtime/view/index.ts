@@ -135,7 +135,7 @@ export function connect<Tool, Tools = unknown>({ pageByPage, onTeardown }: Conne
     },
     async call(path: string, ...values: unknown[]) {
       const signature = tools[path];
-      if (!signature) throw new Error(`"${path}" is no tool, or is not written out in the view's code.`);
+      if (!signature) throw new Error(`"${path}" is no tool, or the build did not see this call.`);
       const given = signature.parameters.map((name, at) => (name ? { [name]: values[at] } : values[at]));
       return read(signature, await withPages(signature, [await callTool(signature.name, Object.assign({}, ...given))]));
     },

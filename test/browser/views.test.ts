@@ -48,7 +48,8 @@ const project = (allowed: string) => ({
   "plain.ts": `
     import { connect } from "nbmcp/view";
     const view = connect({ onTeardown: () => new Promise((resolve) => setTimeout(resolve, 20)).then(() => { window.saved = true; }) });
-    Object.assign(window, { view, paths: ["calendar.next", "ticks", "packed", "fail", "stepwise"] });
+    window.view = view;
+    window.run = (path: "calendar.next" | "ticks" | "packed" | "fail" | "stepwise") => view.call(path);
     window.texts = [${JSON.stringify(HOSTILE)}, String.raw\`${HOSTILE}\`, "<!--x".replace(/(?<!--)<!--/, "")];`,
   "pages.ts": 'import { connect } from "nbmcp/view"; window.view = connect({ pageByPage: true });',
   "react.tsx": `

@@ -102,6 +102,43 @@ test("a view holds nothing of the server, and is in the file once", async () => 
   expect(Buffer.byteLength(script)).toBeLessThan(5000);
 });
 
+test("a view knows the tools whose names reach call(), and none that it only mentions", async () => {
+  const called = ["direct", "constant", "either", "or", "member", "typed", "wrapped", "spread", "inPage"];
+  const mentioned = ["label", "compared", "argument", "key", "sibling", "shadowed"];
+  const project = writeProject({
+    "tools.ts": `
+      /** @tool @view ./page.html */ export const show = () => "";
+      ${[...called, ...mentioned].map((name) => `/** @tool */ export const ${name} = (text: string) => text;`).join("\n")}`,
+    "tsconfig.json": '{ "compilerOptions": { "paths": { "@/*": ["./*"] } } }',
+    "page.html": `<script type="module" src="./main.ts"></script>
+      <script type="module">import { run } from "./link.ts"; run(0, "inPage");</script>`,
+    "link.ts": `
+      import { connect } from "nbmcp/view";
+      import type * as tools from "./tools.ts";
+      export const view = connect();
+      export const NAME = "constant";
+      export const run = (tries: number, name: keyof typeof tools) => view.call(name).catch(() => run(tries - 1, name));`,
+    "main.ts": `
+      import { NAME, run, view } from "@/link.ts";
+      const { call } = view;
+      const NAMES = { used: "member", unused: "sibling" } as const;
+      const name = "shadowed";
+      const passOn = (...all) => call(...all);
+      document.title = "label" + name;
+      view.call("direct", "argument", { "key": 1 });
+      call(NAME);
+      call(location.hash === "compared" ? "either" : "or");
+      call(NAMES.used);
+      window.onTab = (name: "typed") => call(name);
+      run(3, "wrapped");
+      passOn("spread");`,
+  });
+  const client = await connectStdio(await buildFile(join(project, "tools.ts"))).greet(MODERN);
+  const { contents } = await client.result("resources/read", { uri: (await metas(client)).show.ui.resourceUri });
+  const manifest = JSON.parse(/<script type="application\/json".*?>(.*?)<\/script>/.exec(contents[0].text)[1]);
+  expect(Object.keys(manifest.tools)).toEqual(called);
+});
+
 test("a view's URI follows its content alone, and an old one gives the new view", async () => {
   const read = async (server: string, uri?: string) => {
     const client = await connectStdio(server).greet(MODERN);

@@ -12,7 +12,11 @@ import { MODERN, modernMeta } from "../support/wire-client.ts";
 
 const LIBRARIES = readdirSync(join(import.meta.dirname, "libraries"))
   .filter((file) => file !== "refinements.ts")
-  .map((file) => file.slice(0, -".ts".length));
+  .map((file) => file.slice(0, -".ts".length))
+  .concat("zod3");
+
+/** Both versions of zod take the same schemas. */
+const ZOD3 = readFileSync(join(import.meta.dirname, "libraries/zod4.ts"), "utf8").replace('"zod"', '"zod3"');
 
 const portableItems = (library: string) => `
 import type { Context } from "nbmcp";
@@ -86,7 +90,11 @@ export const tagged = (
 function project(items: (library: string) => string, others = "") {
   const modules = LIBRARIES.map((library) => [`${library}-items.ts`, items(library)]);
   const exports = LIBRARIES.map((library) => `export * as ${nameOf(library)} from "./${library}-items.ts";`);
-  const folder = writeProject({ ...Object.fromEntries(modules), "tools.ts": exports.join("\n") + others });
+  const folder = writeProject({
+    ...Object.fromEntries(modules),
+    "zod3.ts": ZOD3,
+    "tools.ts": exports.join("\n") + others,
+  });
   cpSync(join(import.meta.dirname, "libraries"), folder, { recursive: true });
   symlinkSync(join(import.meta.dirname, "node_modules"), join(folder, "node_modules"));
   return join(folder, "tools.ts");

@@ -39,6 +39,10 @@ function passesArguments([command = ""]: string[]): boolean {
 
 /** Words yargs' complaint, naming what was probably meant. */
 function explain(message: string, parser: Argv, words: string[]): string {
+  const greedy = words.findLast((word) => word === "--include" || word === "--exclude");
+  if (greedy && message.startsWith("Not enough non-option arguments")) {
+    return `${greedy} takes every word after it as a glob, so name the document first: nbmcp openapi api.yaml ${greedy} pets`;
+  }
   const unknown = /^Unknown arguments?: ([^,]+)/.exec(message)?.[1];
   if (unknown === undefined) return message;
   const flag = words.map((word) => word.replace(/=.*/s, "")).find((word) => word.replace(/^--?(no-)?/, "") === unknown);

@@ -86,6 +86,12 @@ describe("the command", () => {
     ]);
   });
 
+  test("a document after the globs is told to come first", async () => {
+    const { project } = await generate({ "api.json": PETS });
+    const { code, stderr } = await project.command(["openapi", "--include", "pets", "photos", "api.json"]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining("--include takes every word after it as a glob")]);
+  });
+
   test("names the settings, with their prefix", async () => {
     const { stdout, source } = await generate({ "api.json": PETS }, ["--env-prefix", "SHOP"]);
     expect(stdout).toContain("Wrote 3 tools to api.ts\n  Settings: SHOP_BASE_URL (required), SHOP_TOKEN\n");

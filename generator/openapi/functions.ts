@@ -36,6 +36,8 @@ const PLAIN_RESULTS = { text: "string", content: "ContentBlock", headers: "Recor
 
 export const isStyled = ({ encoding }: Parameter): boolean => Object.keys(encoding).length > 0;
 
+const isAsGiven = (parameter: Parameter): boolean => parameter.name === parameter.argument.name && !isStyled(parameter);
+
 export function argumentsOf({ parameters, body }: Endpoint): ObjectShape {
   const properties = parameters.map(({ argument }) => argument);
   if (body) properties.push({ name: "body", optional: body.isOptional, shape: body.shape });
@@ -88,15 +90,16 @@ function resultType({ result }: Endpoint, declarations: Declarations): string {
 
 function requestOf({ parameters, body, result, security, server }: Endpoint, general: SecurityRequirement[]): object {
   const sent = (location: Location): object | undefined => {
-    const entries = parameters
-      .filter((parameter) => parameter.in === location)
-      .map((parameter) => {
-        const value = memberOf("args", parameter.argument.name);
-        return [
-          parameter.name,
-          new Code(isStyled(parameter) ? `styled(${value}, ${literal(parameter.encoding)})` : value),
-        ];
-      });
+    const located = parameters.filter((parameter) => parameter.in === location);
+    // A path takes only the values that it names.
+    if (location === "path" && located.length > 0 && located.every(isAsGiven)) return new Code("args");
+    const entries = located.map((parameter) => {
+      const value = memberOf("args", parameter.argument.name);
+      return [
+        parameter.name,
+        new Code(isStyled(parameter) ? `styled(${value}, ${literal(parameter.encoding)})` : value),
+      ];
+    });
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   };
   return {

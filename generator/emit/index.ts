@@ -1,4 +1,3 @@
-import { realpathSync } from "node:fs";
 import type { Model } from "../model.ts";
 import type { BuildOptions } from "../options.ts";
 import { listing } from "./listing.ts";
@@ -11,5 +10,5 @@ export function emit(model: Model, options: BuildOptions): Record<string, string
   const compilers = new Compilers(model);
   const listed = listing(model, options);
   const entry = entryModule(compilers, listed, options);
-  return { "entry.js": entry, ...handlerModules(compilers, listed, realpathSync(options.entry)) };
+  return { "entry.js": entry, ...handlerModules(compilers, listed, options) };
 }

@@ -13,6 +13,9 @@ function partsOf(shape: Shape): Shape[] {
   return [shape, ...childrenOf(shape).flatMap(partsOf)];
 }
 
+const isCollection = (shape: Shape): boolean =>
+  shape.kind === "object" ? shape.indexes.length > 0 : ["array", "set", "tuple", "map"].includes(shape.kind);
+
 const refsIn = (shape: Shape): string[] => partsOf(shape).flatMap((part) => (part.kind === "ref" ? part.name : []));
 
 /** Adds to `names` all that `edges` lead to from them. */
@@ -50,7 +53,12 @@ export class TypeGraph {
   /** Of the function that plays `role` for a shape. `variant` tells apart several that do. */
   identity(role: string, shape: Shape, variant = ""): Identity {
     const target = resolve(shape, this.types);
-    return { role, key: `${this.idOf(target)} ${variant}`, subject: this.names.of(target) };
+    return {
+      role,
+      key: `${this.idOf(target)} ${variant}`,
+      subject: this.names.of(target),
+      isLoop: isCollection(target),
+    };
   }
 
   /** The same number for shapes that differ only in their notes. */

@@ -61,12 +61,21 @@ export interface Identity {
   key: string | number;
   /** What it does that to, in the author's words: the rest of its name. */
   subject: string;
+  /** Whether it goes through the items of a list or the like, so that one call may run what it uses many times. */
+  isLoop?: boolean;
 }
 
 /** Code that stands outside the module, with the functions that it uses. */
 export interface Scope {
   code: string;
   uses: Uses;
+}
+
+/** The code that declares one name. */
+export interface Declaration extends Scope {
+  isLoop?: boolean;
+  /** Of a constant. */
+  value?: number;
 }
 
 /** The generated functions, divided between the module and the scopes. */
@@ -89,9 +98,9 @@ export class GeneratedModule {
   private readonly names = new Map<string, string>();
   private readonly taken = new Set<string>();
   private readonly lastSuffixes = new Map<string, number>();
-  private readonly pending = new Map<string, (name: string) => string>();
-  private readonly declarations = new Map<string, Scope>();
-  private readonly scopes: Scope[] = [];
+  private readonly pending = new Map<string, () => Declaration>();
+  private readonly declarations = new Map<string, Declaration>();
+  private scopes: Scope[] = [];
   private readonly imported = new Set<RuntimeName>();
   private readonly exported: Uses = new Set();
   private uses = this.exported;
@@ -123,7 +132,7 @@ export class GeneratedModule {
   /** Names a number. It is written at once, and so stands before all functions, where a minifier can inline it. */
   constant(identity: Identity, value: number): string {
     const name = this.declare(identity);
-    this.declarations.set(name, { code: `const ${name} = ${value};`, uses: new Set() });
+    this.declarations.set(name, { code: `const ${name} = ${value};`, uses: new Set(), value });
     return name;
   }
 
@@ -134,9 +143,22 @@ export class GeneratedModule {
     return scope;
   }
 
-  /** Whether this is the name of a generated function or constant. */
-  declares(name: string): boolean {
-    return this.declarations.has(name) || this.pending.has(name);
+  /** Writes all functions that have been named. */
+  written(): ReadonlyMap<string, Declaration> {
+    for (const [name, write] of this.pending) this.declarations.set(name, write());
+    this.pending.clear();
+    return this.declarations;
+  }
+
+  /** The names that are exported, or that any scope but these uses. */
+  usedApartFrom(scopes: Set<Scope>): Uses {
+    return new Set([...this.exported, ...this.scopes.flatMap((scope) => (scopes.has(scope) ? [] : [...scope.uses]))]);
+  }
+
+  /** Puts one scope in the place of `scopes`, and of every declaration that it does not use. */
+  replace(scopes: Set<Scope>, replacement: Scope): void {
+    this.scopes = [...this.scopes.filter((scope) => !scopes.has(scope)), replacement];
+    for (const name of this.declarations.keys()) if (!replacement.uses.has(name)) this.declarations.delete(name);
   }
 
   /** A name that nothing else has. The runtime's names have no underscore, so it is none of those either. */
@@ -152,13 +174,7 @@ export class GeneratedModule {
 
   /** Writes all functions, and gives each its place. */
   layout(): Layout {
-    for (const [name, write] of this.pending)
-      this.declarations.set(
-        name,
-        this.record(() => write(name)),
-      );
-    this.pending.clear();
-
+    this.written();
     const owners = ownersOf(this.declarations, this.scopes, this.exported);
     const shared: string[] = [];
     const owned = new Map(this.scopes.map((scope): [Scope, Scope[]] => [scope, []]));
@@ -195,12 +211,12 @@ export class GeneratedModule {
     return { code, uses };
   }
 
-  private declare({ role, key, subject }: Identity, write?: (name: string) => string): string {
-    let name = this.names.get(`${role} ${key}`);
-    if (name === undefined) {
-      name = this.freshName(role, subject);
+  private declare({ role, key, subject, isLoop }: Identity, write?: (name: string) => string): string {
+    const known = this.names.get(`${role} ${key}`);
+    const name = known ?? this.freshName(role, subject);
+    if (known === undefined) {
       this.names.set(`${role} ${key}`, name);
-      if (write) this.pending.set(name, write);
+      if (write) this.pending.set(name, () => ({ ...this.record(() => write(name)), isLoop }));
     }
     this.uses.add(name);
     return name;

@@ -1,4 +1,3 @@
-import { brotliCompressSync, constants } from "node:zlib";
 import { wellFormedJson } from "../../../runtime/values/well-formed.ts";
 import type { Item, JsonObject, Model } from "../../model.ts";
 import type { BuildOptions } from "../../options.ts";
@@ -6,12 +5,10 @@ import { type Listing, listedItems, serverInfo } from "../listing.ts";
 import { literal } from "../values/module.ts";
 import { commandLineCode, configurationCode, variablesHelp } from "./configuration.ts";
 import { Imports } from "./imports.ts";
+import { isWorthCompressing, textReader } from "./long-text.ts";
 import { absentFlags, itemsOf, pluginsOf, usesWorkers } from "./plugins.ts";
 import { viewsCode } from "./views.ts";
 import { type Compilers, objectCode, render } from "./wiring.ts";
-
-/** From about this length, V8 takes longer to scan a text than Node takes to load zlib and inflate it. */
-const SHORTEST_COMPRESSED = 400_000;
 
 /** The module that starts the server: the runtime's `Program`, and its plugins. */
 export function entryModule(compilers: Compilers, listed: Listing, options: BuildOptions): string {
@@ -64,10 +61,6 @@ function listCode(listed: JsonObject[], items: Item[], options: BuildOptions, im
     toolsets: ofEach("toolsets"),
     pinned: pinned.length > 0 ? pinned : undefined,
   };
-  if (text.length < SHORTEST_COMPRESSED || !options.minify || options.target === "fetch") {
-    return objectCode({ text, ...rest });
-  }
-  // The qualities above 9 take many times as long.
-  const compressed = brotliCompressSync(text, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
-  return `${imports.runtime("compressedList")}(${literal(compressed.toString("base64"))}, ${objectCode(rest)})`;
+  if (!isWorthCompressing(text.length, options)) return objectCode({ text, ...rest });
+  return `${imports.runtime("compressedList")}(${textReader(text, true, imports)}, ${literal(literal(rest))})`;
 }

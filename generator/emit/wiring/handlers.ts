@@ -1,6 +1,8 @@
+import { realpathSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import type { OperationKind } from "../../../runtime/execute/program.ts";
 import type { Export, Item, Lister, ObjectShape, Place, StartHook } from "../../model.ts";
+import type { BuildOptions } from "../../options.ts";
 import { pathInPackages, withSlashes } from "../../project/packages.ts";
 import type { Listing } from "../listing.ts";
 import { formSchema } from "../schema/index.ts";
@@ -8,9 +10,9 @@ import { literal, type Scope } from "../values/module.ts";
 import { completions } from "./completions.ts";
 import { authenticateCode, routesCode } from "./http.ts";
 import { Imports } from "./imports.ts";
+import { mergeOperations } from "./merged-operations.ts";
 import { contextCode, Operations } from "./operations.ts";
 import { SchemaWiring } from "./schemas.ts";
-import { shareWiring } from "./shared-wiring.ts";
 import { UserModule } from "./user-module.ts";
 import { type Compilers, membersCode, objectCode, render } from "./wiring.ts";
 
@@ -25,9 +27,10 @@ interface Draft {
  * The module that gives the runtime's `Handlers`, and the two that it imports. Whatever else needs generated
  * functions must have asked for them by now.
  */
-export function handlerModules(compilers: Compilers, listed: Listing, entryFile: string): Record<string, string> {
+export function handlerModules(compilers: Compilers, listed: Listing, options: BuildOptions): Record<string, string> {
   const { model } = compilers;
   const { module } = compilers.values;
+  const entryFile = realpathSync(options.entry);
   const imports = new Imports();
   const user = new UserModule(module);
   const code = new Operations(compilers, imports, user);
@@ -47,13 +50,10 @@ export function handlerModules(compilers: Compilers, listed: Listing, entryFile:
   const validators = module.scope(() => schemas.validators());
   const hooks = module.scope(() => hooksCode(compilers, schemas, imports, user));
 
+  const merged = mergeOperations(module, drafts, imports, options);
   // At the start V8 sets up each function of the top level, and only skims those inside them.
   const layout = module.layout();
   for (const [from, names] of layout.imports) for (const name of names) imports.add(from, name);
-  const { wirings, calls } = shareWiring(
-    module,
-    drafts.tool.map(({ scope }) => scope),
-  );
   const operations = Object.entries(drafts).map(([kind, some]) => [
     kind,
     some.map(({ key, item, scope }) => ({
@@ -62,7 +62,6 @@ export function handlerModules(compilers: Compilers, listed: Listing, entryFile:
       source: sourceNote(item.place, entryFile),
       declarations: layout.declarations.get(scope),
       members: scope.code,
-      wired: calls.get(scope),
     })),
   ]);
 
@@ -70,9 +69,11 @@ export function handlerModules(compilers: Compilers, listed: Listing, entryFile:
     imports: imports.list(),
     forms: forms.code,
     schemas: validators.code,
-    declarations: [forms, validators].flatMap((scope) => layout.declarations.get(scope) || []),
-    wirings,
-    operations: Object.fromEntries(operations),
+    declarations: [forms, validators, merged?.scope].flatMap(
+      (scope) => (scope && layout.declarations.get(scope)) || [],
+    ),
+    merged,
+    operations: merged ? {} : Object.fromEntries(operations),
     hooks: { members: hooks.code, declarations: layout.declarations.get(hooks) },
   });
   return { "handlers.js": handlers, "user.js": user.text(), "values.js": layout.shared };

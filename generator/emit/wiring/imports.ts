@@ -19,6 +19,7 @@ const RUNTIME_EXPORTS = {
   "execute/context.ts": ["createContext"],
   "execute/generating.ts": ["generating", "collectJson"],
   "execute/http-request.ts": ["toHttpRequest"],
+  "execute/merged-functions.ts": ["MergedFunctions"],
   "execute/prompt.ts": ["presentPrompt", "fillTemplate"],
   "execute/resource.ts": [
     "orNotFound",
@@ -32,7 +33,7 @@ const RUNTIME_EXPORTS = {
   "execute/secrets.ts": ["keepSecret"],
   "execute/schemas.ts": ["onceParsed", "parsedInput", "parsingArguments", "parsingConfiguration", "parsingForm"],
   "plugins/otel/sdk.ts": ["workerTracing"],
-  "node/compressed-list.ts": ["compressedList"],
+  "node/compressed.ts": ["compressedList", "inflate"],
   "plugins/streamable-http/mirrored-arguments.ts": ["mirroring"],
   "values/path.ts": ["own"],
   "values/schemas/parse.ts": ["parser"],

@@ -1,6 +1,9 @@
 import type { Export } from "../../model.ts";
+import { inPartsOf } from "../merging/index.ts";
 import { type GeneratedModule, literal, member } from "../values/module.ts";
 import { render } from "./wiring.ts";
+
+const GROUP_SIZE = 64;
 
 /**
  * The one module that imports the user's code. It loads late, and the bundler wraps whatever such a module imports,
@@ -32,11 +35,13 @@ export class UserModule {
   }
 
   text(): string {
-    const exports = [...this.indexes.keys()].map((name) => ({
+    const exports = [...this.indexes.keys()].map((name, index) => ({
+      index,
       name: literal(name),
       // The prefix keeps the author's name readable, and apart from reserved words.
       local: `user_${name.replace(/\W/g, (character) => `$${character.charCodeAt(0)}$`)}`,
     }));
-    return render("user.js", { exports });
+    const groups = exports.length > 2 * GROUP_SIZE && inPartsOf(GROUP_SIZE, exports);
+    return render("user.js", { exports, groups, groupSize: GROUP_SIZE });
   }
 }

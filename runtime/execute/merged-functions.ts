@@ -1,0 +1,61 @@
+// The generated functions of a large server, each made when it is first needed. See generator/emit/merging.
+
+import type { OperationSpec } from "./operation.ts";
+
+export const TEMPLATES_IN_GROUP = 32;
+export const ROWS_IN_CHUNK = 512;
+
+/** Returns one of its templates as a function, closed over these constants. */
+type TemplateGroup = (template: number, ...constants: unknown[]) => unknown;
+
+/**
+ * A number, or a function as its template and its constants. Among those, a number stands for the row of that index.
+ * A negative one counts on from this row, which makes the rows of like tools alike, and so shorter once compressed.
+ */
+type Row = number | [template: number, ...constants: unknown[]];
+
+/** Each chunk returns some rows, as lines of JSON. */
+export class MergedFunctions {
+  private readonly groups: TemplateGroup[];
+  private readonly chunks: (() => string)[];
+  private readonly lines = new Map<number, string[]>();
+  private readonly made = new Map<number, unknown>();
+
+  constructor(groups: TemplateGroup[], chunks: (() => string)[]) {
+    this.groups = groups;
+    this.chunks = chunks;
+  }
+
+  /** `keys` is the JSON text of a list, whose operations have the rows from `first` on. */
+  operations(keys: string, first: number): [key: string, make: () => OperationSpec][] {
+    const make = (index: number): OperationSpec => (this.valueAt(index) as () => OperationSpec)();
+    return (JSON.parse(keys) as string[]).map((key, at) => [key, () => make(first + at)]);
+  }
+
+  private valueAt(index: number): unknown {
+    if (!this.made.has(index)) this.made.set(index, this.make(index));
+    return this.made.get(index);
+  }
+
+  private rowAt(index: number): Row {
+    const chunk = Math.floor(index / ROWS_IN_CHUNK);
+    const lines = this.lines.get(chunk) ?? (this.chunks[chunk] as () => string)().split("\n");
+    this.lines.set(chunk, lines);
+    return JSON.parse(lines[index % ROWS_IN_CHUNK] as string);
+  }
+
+  private make(index: number): unknown {
+    const row = this.rowAt(index);
+    if (typeof row === "number") return row;
+    const [template, ...constants] = row;
+    const read = (json: unknown): unknown => {
+      if (typeof json === "number") return this.valueAt(json < 0 ? index - json : json);
+      if (typeof json !== "object" || json === null) return json;
+      if (Array.isArray(json)) return json.map(read);
+      return Object.fromEntries(Object.entries(json).map(([key, item]) => [key, read(item)]));
+    };
+    const group = this.groups[Math.floor(template / TEMPLATES_IN_GROUP)] as TemplateGroup;
+    // As a literal in code is, an object is made each time that it is reached. So types may refer to each other.
+    return group(template, ...constants.map((json) => (typeof json === "object" ? () => read(json) : read(json))));
+  }
+}

@@ -1,7 +1,7 @@
 // Dates go digit by digit, since `toISOString` and `Date.parse` would take most of the time of a table with dates.
 
+import { calendarDate, dayNumber } from "../values/calendar.ts";
 import { fault } from "../values/write.ts";
-import { calendarDate, dayNumber } from "./calendar.ts";
 import { corrupt } from "./errors.ts";
 
 const ZERO = 0x30;

@@ -1,5 +1,5 @@
 import type { Key } from "../values/path.ts";
-import { serialize } from "../values/write.ts";
+import { rootedAt } from "../values/write.ts";
 import type { KeyTable } from "./key-table.ts";
 import { Writer } from "./writer.ts";
 
@@ -21,17 +21,9 @@ export interface Packet {
 
 /** Throws `BrokenValue`, with a path that starts at `root`. */
 export function writePacket({ write, keys, compress }: Recipe, value: unknown, root: string): Packet {
-  let packet!: Packet;
-  // Writing under `serialize` gives faults the same paths and words as in JSON.
-  serialize(
-    (noText) => {
-      const writer = new Writer(keys);
-      write(writer, value, 1);
-      packet = { items: writer.rootLength(), bytes: writer.finish(compress) };
-      return noText;
-    },
-    value,
-    root,
-  );
-  return packet;
+  return rootedAt(root, () => {
+    const writer = new Writer(keys);
+    write(writer, value, 1);
+    return { items: writer.rootLength(), bytes: writer.finish(compress) };
+  });
 }

@@ -1,4 +1,4 @@
-import type { Outcome } from "../values/contract.ts";
+import type { TextOutcome } from "../values/contract.ts";
 import { presentJson } from "../values/write.ts";
 import { callFrame } from "./call-frame.ts";
 import { Interrupted, ResultTooLarge, withinStringLimit } from "./errors.ts";
@@ -14,7 +14,7 @@ export const CHUNKS_REPORTED_SINGLY = 100;
 export function generating(
   invoke: Invoke,
   serialize: (value: unknown, call: Call) => string,
-  collect: (chunks: string[]) => Outcome,
+  collect: (chunks: string[]) => TextOutcome,
 ): Execute {
   return callFrame<Execute>(async (call) => {
     const { caller, signal } = call;
@@ -55,7 +55,7 @@ export function generating(
   });
 }
 
-export function collectJson(chunks: string[]): Outcome {
+export function collectJson(chunks: string[]): TextOutcome {
   return presentJson(`{"result":[${chunks.join(",")}]}`);
 }
 

@@ -1,7 +1,8 @@
 import type { Context } from "../api/context.ts";
 import type { CallKind, CallResult, Call as PublicCall } from "../api/hooks.ts";
-import { BrokenValue, type Outcome } from "../values/contract.ts";
+import { BrokenValue, type Outcome, type TextOutcome } from "../values/contract.ts";
 import { serializeAny } from "../values/index.ts";
+import { asText } from "../values/outcome.ts";
 import { toHttpRequest } from "./http-request.ts";
 import type { Call, Execute } from "./operation.ts";
 import type { Handlers } from "./program.ts";
@@ -24,7 +25,7 @@ export function withMiddleware({ middleware, createContext }: Handlers, execute:
       // A call that was cancelled or timed out while middleware waited must not begin.
       call.signal.throwIfAborted();
       const layer = middleware[index];
-      if (layer === undefined) return resultOf(await execute(call));
+      if (layer === undefined) return resultOf(asText(await execute(call)));
       let inner: Promise<CallResult> | undefined;
       const returned = await layer(
         view,
@@ -62,7 +63,7 @@ function checked(result: unknown, kind: CallKind): CallResult {
   throw new BrokenValue(`middleware must call next(), throw, or return a result with "${member}"`);
 }
 
-function resultOf({ members, structured, meta, isError }: Outcome): CallResult {
+function resultOf({ members, structured, meta, isError }: TextOutcome): CallResult {
   const result: CallResult = JSON.parse(`{${members}}`);
   if (structured !== undefined) result.structuredContent = JSON.parse(structured);
   if (meta) result._meta = JSON.parse(`{${meta}}`);

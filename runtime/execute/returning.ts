@@ -1,4 +1,5 @@
 import type { Outcome } from "../values/contract.ts";
+import { lengthOf } from "../values/outcome.ts";
 import type { JsonRecord } from "./call.ts";
 import { callFrame } from "./call-frame.ts";
 import { withinStringLimit } from "./errors.ts";
@@ -30,7 +31,8 @@ export function returning(invoke: Invoke, present: (value: unknown, call: Call) 
     const value = await pending;
     if (burstLength > MAX_BURST_LENGTH) await nextInLine();
     const outcome = withinStringLimit(present, value, call);
-    if (outcome.members.length > SHORT_RESULT) addToBurst(outcome.members.length);
+    const length = lengthOf(outcome);
+    if (length > SHORT_RESULT) addToBurst(length);
     return outcome;
   });
   return callFrame((call: Call) => {

@@ -70,8 +70,8 @@ function serveSocket({ server, settings }: App, http: HttpExchange, socket: WebS
       get isFull() {
         return outlet.isFull;
       },
-      writeMessage(text) {
-        socket.send(outlet.encode(text), { binary: false });
+      writeMessage(message) {
+        socket.send(typeof message === "string" ? outlet.encode(message) : message.toBytes(), { binary: false });
         outlet.recount();
       },
       drained: () => outlet.drained(),

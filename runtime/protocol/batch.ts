@@ -41,7 +41,7 @@ export class Batch {
       send: (text) => channel.send(text),
       drained: () => channel.drained(),
       whenLost: (listener) => channel.whenLost?.(listener),
-      reply: (text) => this.add(index, text && this.fitted(text, id)),
+      reply: (reply) => this.add(index, reply && this.fitted(reply.toString(), id)),
     };
   }
 

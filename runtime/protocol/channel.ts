@@ -5,6 +5,7 @@ import type { CheckMirrored } from "../execute/operation.ts";
 import type { RpcError } from "./errors.ts";
 import type { Hold } from "./memory.ts";
 import type { Peer } from "./peer.ts";
+import type { Reply } from "./reply.ts";
 
 /** All that decides which items a client sees. */
 export interface Viewer {
@@ -30,8 +31,8 @@ export interface Channel extends Viewer {
   send(text: string): boolean;
   /** A promise while the reader is behind. It also resolves if the reader goes. */
   drained(): Promise<void> | undefined;
-  /** Called exactly once for each message received: with no text if nothing is owed. */
-  reply(text: string | undefined, rpcError?: RpcError): void;
+  /** Called exactly once for each message received: with no reply if nothing is owed. */
+  reply: (reply: Reply | undefined, rpcError?: RpcError) => void;
   /** Throws an `RpcError` if what the transport says of a modern request differs from the request. */
   verify?(method: string, params: JsonRecord, version: string): void;
   /** The same for a tool's arguments, once the tool is known to be one that the client sees. */

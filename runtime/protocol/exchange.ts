@@ -1,7 +1,8 @@
 import type { ClientCapability, ClientInfo, Principal } from "../api/context.ts";
 import type { JsonRecord } from "../execute/call.ts";
 import type { RequestSource } from "../execute/http-request.ts";
-import type { Outcome } from "../values/contract.ts";
+import type { Outcome, TextOutcome } from "../values/contract.ts";
+import { asText, encodedMembers } from "../values/outcome.ts";
 import type { Channel } from "./channel.ts";
 import type { ClientState, Recipient, RequestSpan, Work } from "./contracts.ts";
 import { downgradeMembers } from "./downgrade.ts";
@@ -9,6 +10,7 @@ import { cancelled, noRoomForReply, type RpcError, shortOfMemory } from "./error
 import { LinkedList, type ListNode } from "./linked-list.ts";
 import { type Hold, type MemoryAccount, SMALL_BYTES } from "./memory.ts";
 import { hasCapability, type OpenRequest } from "./peer.ts";
+import { EncodedReply, type Reply } from "./reply.ts";
 import { modernEnding, type Revision } from "./revisions.ts";
 
 /** These run the user's code, but may not answer `input_required`. MCP 2026-07-28: basic/patterns/mrtr. */
@@ -40,7 +42,7 @@ export class Exchange implements Recipient, OpenRequest {
   /** The message or its batch as it came, which user code cannot have changed. */
   declare readonly text: string;
   /** Gives a call's result the form that this method has. */
-  reshape: ((outcome: Outcome) => Outcome) | undefined;
+  reshape: ((outcome: TextOutcome) => TextOutcome) | undefined;
   /** Whether a lost connection ends the work. Legacy clients cancel by message instead. */
   declare endsWithChannel: boolean;
   /** Those that its call needs. Each message of a session comes with its own token, which may have fewer. */
@@ -134,8 +136,12 @@ export class Exchange implements Recipient, OpenRequest {
   }
 
   succeed(given: Outcome): void {
-    const outcome = this.reshape === undefined ? given : this.reshape(given);
+    const outcome = this.reshape === undefined ? given : this.reshape(asText(given));
     const { revision } = this.client;
+    if (outcome.encoded !== undefined) {
+      this.result(revision.hasJune2025Fields ? outcome.encoded : encodedMembers(outcome));
+      return;
+    }
     let { members } = outcome;
     if (!revision.hasIcons && !outcome.isBareText) members = downgradeMembers(members, revision);
     if (revision.hasJune2025Fields && outcome.structured !== undefined)
@@ -145,7 +151,7 @@ export class Exchange implements Recipient, OpenRequest {
   }
 
   /** Answers with a result that has these members, and these members in its `_meta`. */
-  result(members: string, meta?: string, resultType?: string): void {
+  result(members: string | Uint8Array, meta?: string, resultType?: string): void {
     const { id, server } = this;
     let ending = meta ? `,"_meta":{${meta}}}}` : "}}";
     if (this.client.revision.isModern) {
@@ -153,14 +159,15 @@ export class Exchange implements Recipient, OpenRequest {
       if (members === "") ending = ending.slice(1);
     }
     const idText = typeof id === "number" ? id : JSON.stringify(id);
-    this.reply(`{"jsonrpc":"2.0","id":${idText},"result":{${members}${ending}`);
+    const head = `{"jsonrpc":"2.0","id":${idText},"result":{`;
+    this.reply(typeof members === "string" ? head + members + ending : new EncodedReply(head, members, ending));
   }
 
   fail(rpcError: RpcError | undefined): void {
     this.reply(rpcError?.replyTo(this.id), rpcError);
   }
 
-  reply(text: string | undefined, rpcError?: RpcError): void {
+  reply(text: Reply | undefined, rpcError?: RpcError): void {
     if (!this.isOpen) return;
     this.isOpen = false;
     if (this.listed !== undefined) {
@@ -178,7 +185,7 @@ export class Exchange implements Recipient, OpenRequest {
     this.channel.reply(refusal.replyTo(this.id), refusal);
   }
 
-  private hasRoomToSend(text: string): boolean {
+  private hasRoomToSend(text: Reply): boolean {
     return text.length <= SMALL_BYTES || this.server.memory.hasRoomToSend(this.principal, this.isLocal, text.length);
   }
 

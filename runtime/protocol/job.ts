@@ -4,6 +4,7 @@ import { Interrupted, ResultTooLarge } from "../execute/errors.ts";
 import type { RequestSource } from "../execute/http-request.ts";
 import type { Execute, Operation } from "../execute/operation.ts";
 import { type Outcome, Refusal } from "../values/contract.ts";
+import { lengthOf } from "../values/outcome.ts";
 import type { CallStatus, EndedCall, Journal, Recipient, Work } from "./contracts.ts";
 import { RpcError, toRpcError } from "./errors.ts";
 import { describeFailure } from "./failure.ts";
@@ -16,7 +17,7 @@ import type { Quota } from "./quota.ts";
 import type { ResultSizes } from "./result-sizes.ts";
 import { CLIENT_INFO_KEY } from "./revisions.ts";
 import type { Server } from "./server.ts";
-import { textBytes } from "./weight.ts";
+import { outcomeBytes } from "./weight.ts";
 
 /** Room for what a reply adds to an outcome. */
 const ENVELOPE_BYTES = 160;
@@ -237,23 +238,22 @@ export class Job implements EndedCall, Work {
 
   private complete(outcome: Outcome): void {
     if (this.isOver) return;
-    if (outcome.members.length > HOST_LIMIT) tellOnceIfLarge(this.operation, outcome);
+    const length = lengthOf(outcome);
+    if (length > HOST_LIMIT) tellOnceIfLarge(this.operation, outcome);
     if (isTooLarge(outcome, this.maxResultBytes)) {
       this.fail(new ResultTooLarge());
       return;
     }
-    const { members, structured = "" } = outcome;
-    if (members.length + structured.length > SMALL_BYTES || this.expectedBytes > 0)
-      this.recordSize(members, structured);
+    if (length > SMALL_BYTES || this.expectedBytes > 0) this.recordSize(outcome);
     this.end(outcome.isError ? "failed" : "completed", outcome);
   }
 
-  private recordSize(members: string, structured: string): void {
+  private recordSize(outcome: Outcome): void {
     const { operation, principal, recipient, server } = this;
     // A local client's replies have a reserve of their own, and its connection waits while they are unread.
     if (recipient.isLocal && operation.task === undefined) return;
     // More than half might never be granted, and then no call could correct the figure.
-    const bytes = Math.min(textBytes(members) + textBytes(structured), Math.floor(server.memory.limit / 2));
+    const bytes = Math.min(outcomeBytes(outcome), Math.floor(server.memory.limit / 2));
     this.pipeline.resultSizes.record(operation, principal, bytes);
   }
 
@@ -303,7 +303,9 @@ function timeOut(job: Job, timeoutMs: number): void {
   job.interrupt(`The call timed out after ${duration}.`, "TimeoutError");
 }
 
-function isTooLarge({ members, structured = "", meta = "" }: Outcome, limit: number): boolean {
+function isTooLarge(outcome: Outcome, limit: number): boolean {
+  if (outcome.encoded !== undefined) return outcome.encoded.length > limit;
+  const { members, structured = "", meta = "" } = outcome;
   const length = members.length + structured.length + meta.length;
   if (length * 3 <= limit || mostBytes(members) + mostBytes(structured) + mostBytes(meta) <= limit) return false;
   return exceedsBytes(members + structured + meta, limit);

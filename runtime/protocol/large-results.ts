@@ -11,10 +11,11 @@ const BINARY = /"(?:data|blob)":"/;
 
 const told = new WeakSet<Operation>();
 
-export function tellOnceIfLarge(operation: Operation, { members, structured }: Outcome): void {
+export function tellOnceIfLarge(operation: Operation, outcome: Outcome): void {
   if (operation.kind !== "tool" || told.has(operation)) return;
-  if (structured === undefined && BINARY.test(members)) return;
-  const length = structured?.length ?? textLength(members);
+  const length = outcome.encoded
+    ? outcome.structuredLength
+    : (outcome.structured?.length ?? textLength(outcome.members));
   if (length <= Math.max(HOST_LIMIT, operation.paging?.size ?? 0)) return;
   told.add(operation);
   const advice = operation.paging
@@ -26,6 +27,7 @@ export function tellOnceIfLarge(operation: Operation, { members, structured }: O
 }
 
 function textLength(members: string): number {
+  if (BINARY.test(members)) return 0;
   const blocks: { text?: string; resource?: { text?: string } }[] = JSON.parse(`{${members}}`).content;
   return blocks.reduce((sum, block) => sum + (block?.text ?? block?.resource?.text ?? "").length, 0);
 }

@@ -1,5 +1,6 @@
 // How much of the heap a text takes, and the values that it parses to. The figures are V8's on 64 bits, rounded up.
 
+import type { Outcome } from "../values/contract.ts";
 import { isLatin1 } from "./limits.ts";
 
 /** No JSON takes more for each of its characters, text included. `{"34":0}` comes nearest. */
@@ -22,6 +23,10 @@ type Shape = Map<string, Shape>;
 
 export function textBytes(text: string): number {
   return isLatin1(text) ? text.length : text.length * 2;
+}
+
+export function outcomeBytes(outcome: Outcome): number {
+  return outcome.encoded ? outcome.encoded.length : textBytes(outcome.members) + textBytes(outcome.structured ?? "");
 }
 
 /** The bytes of a JSON text and its parsed value together, found without parsing it. */

@@ -10,6 +10,7 @@ import type { Hold } from "../protocol/memory.ts";
 import { isOneWay, readCancellation } from "../protocol/one-way.ts";
 import { parseMessage, scanMessage, Unreadable } from "../protocol/parse.ts";
 import { Peer } from "../protocol/peer.ts";
+import type { Reply } from "../protocol/reply.ts";
 import { holdsScopes } from "../protocol/scopes.ts";
 import type { Server } from "../protocol/server.ts";
 import { type HttpExchange, queryOf } from "./http/exchange.ts";
@@ -20,7 +21,7 @@ export interface Wire {
   readonly unreadBytes: number;
   readonly isFull: boolean;
   /** A message that is not urgent may wait for others, to be written with them. */
-  writeMessage(text: string, isUrgent: boolean): void;
+  writeMessage: (message: Reply, isUrgent: boolean) => void;
   drained(): Promise<void> | undefined;
   pause(): void;
   resume(): void;
@@ -129,7 +130,7 @@ export class Connection implements Channel {
     return this.wire.drained();
   }
 
-  reply(text: string | undefined): void {
+  reply(text: Reply | undefined): void {
     if (text !== undefined) this.wire.writeMessage(text, false);
     if (this.waiting.length > 0) this.advanceAfter(Promise.resolve());
     if (--this.owed === 0) this.onIdle?.();

@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
 import { Unreadable } from "../protocol/parse.ts";
+import type { Reply } from "../protocol/reply.ts";
 import type { Server } from "../protocol/server.ts";
 import { Connection, type Wire } from "./connection.ts";
 import { LineReader } from "./line-reader.ts";
@@ -14,6 +15,9 @@ export class LineConnection implements Wire {
   readonly reader: LineReader;
   private readonly input: Readable;
   private readonly outlet: WritableOutlet;
+  /** What waits to be written: these pieces, which have this length in all, and then this text. */
+  private readonly pieces: (string | Uint8Array)[] = [];
+  private piecesLength = 0;
   private unwritten = "";
   private isFlushDue = false;
 
@@ -49,9 +53,14 @@ export class LineConnection implements Wire {
     return this.connection.owesReplies || this.unwritten !== "" || this.unreadBytes > 0;
   }
 
-  writeMessage(text: string, isUrgent: boolean): void {
-    this.unwritten += `${text}\n`;
-    if (isUrgent || this.unwritten.length > FLUSH_LENGTH) {
+  writeMessage(message: Reply, isUrgent: boolean): void {
+    if (typeof message === "string") this.unwritten += `${message}\n`;
+    else {
+      this.pieces.push(this.unwritten + message.head, message.middle);
+      this.piecesLength += this.unwritten.length + message.length;
+      this.unwritten = `${message.tail}\n`;
+    }
+    if (isUrgent || this.piecesLength + this.unwritten.length > FLUSH_LENGTH) {
       this.flush();
     } else if (!this.isFlushDue) {
       this.isFlushDue = true;
@@ -74,7 +83,10 @@ export class LineConnection implements Wire {
   flush(): void {
     const text = this.unwritten;
     this.unwritten = "";
-    if (text !== "") this.outlet.write(text);
+    if (this.piecesLength > 0) {
+      this.piecesLength = 0;
+      this.outlet.write(...this.pieces.splice(0), text);
+    } else if (text !== "") this.outlet.write(text);
   }
 
   private readonly finishTurn = (): void => {

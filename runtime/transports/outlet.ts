@@ -7,7 +7,8 @@ export interface Outlet {
   readonly unreadBytes: number;
   /** Whether the reader is so far behind that what can be dropped must be. */
   readonly isFull: boolean;
-  write(text: string): void;
+  /** The pieces go out together. Bytes are kept until the reader has them. */
+  write(...pieces: (string | Uint8Array)[]): void;
   /** A promise while the reader is behind. It also resolves if the reader goes. */
   drained(): Promise<void> | undefined;
 }
@@ -19,14 +20,14 @@ export const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
 
 export class WritableOutlet implements Outlet {
   private readonly sink: Writable;
-  private readonly writeText: (data: string | Buffer) => void;
+  private readonly writePiece: (data: string | Uint8Array) => void;
   private backlog: Backlog | undefined;
   private pendingDrain: Promise<void> | undefined;
 
   constructor(stream: Writable) {
     this.sink = stream;
     // Bound now, since the guard of stdout replaces `write` next.
-    this.writeText = stream.write.bind(stream);
+    this.writePiece = stream.write.bind(stream);
   }
 
   get unreadBytes(): number {
@@ -43,9 +44,13 @@ export class WritableOutlet implements Outlet {
     this.sink.on("drain", () => this.recount()).on("close", () => this.stopCounting());
   }
 
-  write(text: string): void {
+  write(...pieces: (string | Uint8Array)[]): void {
     if (this.sink.destroyed || this.sink.writableEnded) return;
-    this.writeText(this.encode(text));
+    const encoded = pieces.map((piece) => (typeof piece === "string" ? this.encode(piece) : piece));
+    // Node would hold a response's writes until the next tick, which a function that never yields would keep away.
+    this.sink.cork();
+    for (const piece of encoded) this.writePiece(piece);
+    this.sink.uncork();
     this.recount();
   }
 

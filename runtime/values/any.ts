@@ -2,22 +2,29 @@
 
 import { toBase64 } from "./base64.ts";
 import type { Outcome } from "./contract.ts";
+import {
+  closeList,
+  closeObject,
+  nextItem,
+  nextName,
+  openList,
+  openObject,
+  present,
+  presentWrapped,
+  putString,
+  serialize,
+} from "./output.ts";
 import type { Key } from "./path.ts";
 import { applyToJSON } from "./result-type.ts";
+import { writeDate, writeNumber, writeScalar } from "./scalars.ts";
 import {
-  checkSize,
-  dateText,
   enter,
   fault,
   leave,
   mismatch,
-  numberText,
-  presentJson,
   presentNothing,
   presentText,
   refusePromise,
-  serialize,
-  stringText,
   type Trail,
   within,
 } from "./write.ts";
@@ -30,58 +37,89 @@ export function serializeAny(value: unknown): string {
 export function presentDynamic(value: unknown): Outcome {
   if (typeof value === "string") return presentText(value);
   if (value === undefined) return presentNothing();
-  const json = serializeAny(value);
-  return presentJson(json.startsWith("{") ? json : `{"result":${json}}`);
+  const json = jsonOf(value);
+  const isKeyed = typeof json === "object" && json !== null && !isList(json) && !isString(json);
+  return (isKeyed ? present : presentWrapped)(() => writeJson(json, undefined, [], value), undefined);
 }
 
-export function writeAny(out: string, value: unknown, key?: Key, trail: Trail = []): string {
-  return writeJson(out, jsonOf(value, key), key, trail, value);
+export function writeAny(value: unknown, key?: Key, trail: Trail = []): void {
+  writeJson(jsonOf(value, key), key, trail, value);
 }
 
 /** An invalid Date's own `toJSON()` would hide it. */
-const jsonOf = (value: unknown, key?: Key): unknown =>
-  typeof value !== "object" || value instanceof Date ? value : applyToJSON(value, key);
+function jsonOf(value: unknown, key?: Key): unknown {
+  if (typeof value !== "object" || typeof (value as Date | null)?.toJSON !== "function") return value;
+  return value instanceof Date ? value : applyToJSON(value, key);
+}
+
+const isList = (value: object): value is Iterable<unknown> =>
+  Array.isArray(value) || value instanceof Set || (ArrayBuffer.isView(value) && Symbol.iterator in value);
+
+const isString = (value: object): value is Date | Uint8Array | ArrayBuffer =>
+  value instanceof Date || value instanceof Uint8Array || value instanceof ArrayBuffer;
 
 /** `source` is the value whose `toJSON()` gave this one, by which a cycle is known. */
-function writeJson(out: string, value: unknown, key: Key | undefined, trail: Trail, source: unknown): string {
-  if (typeof value === "string") return `${out}"${stringText(value)}"`;
-  if (typeof value === "number") return out + numberText(value, key);
-  if (typeof value === "bigint") return `${out}"${value}"`;
-  if (value == null || typeof value === "boolean") return out + (value ?? null);
-  if (typeof value !== "object") mismatch(value, "data", key);
-  if (value instanceof Date) return `${out}"${dateText(value, key)}"`;
-  if (value instanceof Uint8Array) return `${out}"${toBase64(value)}"`;
-  if (value instanceof ArrayBuffer) return writeAny(out, new Uint8Array(value));
+function writeJson(value: unknown, key: Key | undefined, trail: Trail, source: unknown): void {
+  if (typeof value === "string") putString(value);
+  else if (typeof value === "number") writeNumber(value, key);
+  else if (value === null || value === undefined || typeof value === "boolean") writeScalar(value);
+  else if (typeof value === "object") writeObject(value, key, trail, source);
+  else if (typeof value === "bigint") putString(`${value}`);
+  else mismatch(value, "data", key);
+}
+
+function writeObject(value: object, key: Key | undefined, trail: Trail, source: unknown): void {
+  const isArray = Array.isArray(value);
+  // Nearly all are arrays or plain objects, and are spared the tests for each class.
+  const isPlain = isArray || value.constructor === Object;
+  if (!isPlain && isString(value)) {
+    if (value instanceof Date) writeDate(value, key);
+    else putString(toBase64(value instanceof ArrayBuffer ? new Uint8Array(value) : value));
+    return;
+  }
   try {
-    enter(trail, source, writeAny, out);
-    const text = writeContainer(out, value, trail);
+    enter(trail, source, writeAny);
+    if (!isPlain) refusePromise(value);
+    if (isArray) writeItems(value, trail);
+    else if (!isPlain && isList(value)) writeItems([...value], trail);
+    else if (!isPlain && value instanceof Map) writeEntries(value, trail);
+    else writeMembers(value as Record<string, unknown>, trail);
     leave(trail);
-    return text;
   } catch (error) {
-    return within(error, key);
+    within(error, key);
   }
 }
 
-function writeContainer(out: string, value: object, trail: Trail): string {
-  refusePromise(value);
-  let text = out;
-  let count = 0;
-  if (Array.isArray(value) || value instanceof Set || (ArrayBuffer.isView(value) && Symbol.iterator in value)) {
-    for (const item of value as Iterable<unknown>) {
-      checkSize(text);
-      text = writeAny(text + (count ? "," : "["), item, count++, trail);
-    }
-    return text + (count ? "]" : "[]");
+function writeItems(items: unknown[], trail: Trail): void {
+  openList();
+  for (let index = 0; index < items.length; index++) writeAny(items[index], nextItem(index), trail);
+  closeList();
+}
+
+function writeEntries(map: Map<unknown, unknown>, trail: Trail): void {
+  openObject();
+  for (const [name, item] of map) writeMember(Object(name) === name ? undefined : String(name), item, trail);
+  closeObject();
+}
+
+function writeMembers(object: Record<string, unknown>, trail: Trail): void {
+  let isEmpty = true;
+  openObject();
+  // In this form, and no other, V8 reads each value by its place and drops the test.
+  for (const name in object) {
+    // biome-ignore lint/suspicious/noPrototypeBuiltins: see above
+    if (Object.prototype.hasOwnProperty.call(object, name) && writeMember(name, object[name], trail)) isEmpty = false;
   }
-  for (const [name, given] of value instanceof Map ? value : Object.entries(value)) {
-    const key = typeof name === "string" ? name : Object(name) === name ? undefined : String(name);
-    const item = jsonOf(given, key);
-    // As in JSON.stringify, an object's methods and undefined keys are left out.
-    if (item === undefined || typeof item === "function" || typeof item === "symbol") continue;
-    if (key === undefined) fault("is a Map whose keys are objects");
-    checkSize(text);
-    text = writeJson(`${text}${count++ ? ',"' : '{"'}${stringText(key)}":`, item, key, trail, given);
-  }
-  const holdsItems = !(value instanceof Map) && (Symbol.iterator in value || Symbol.asyncIterator in value);
-  return count ? `${text}}` : holdsItems ? fault("is an iterable other than an array or a Set") : `${text}{}`;
+  if (isEmpty && (Symbol.iterator in object || Symbol.asyncIterator in object))
+    fault("is an iterable other than an array or a Set");
+  closeObject();
+}
+
+/** As in JSON.stringify, an object's methods and undefined keys are left out. Returns false for those. */
+function writeMember(name: string | undefined, given: unknown, trail: Trail): boolean {
+  const item = jsonOf(given, name);
+  if (item === undefined || typeof item === "function" || typeof item === "symbol") return false;
+  if (name === undefined) fault("is a Map whose keys are objects");
+  writeJson(item, nextName(name), trail, given);
+  return true;
 }

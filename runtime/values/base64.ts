@@ -17,8 +17,14 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
 }
 
+/** Decoding is many times as fast as a pattern. It skips white space, which the length gives away. */
 export function isBase64(text: string): boolean {
-  return text.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(text);
+  const padding = text.endsWith("==") ? 2 : text.endsWith("=") ? 1 : 0;
+  try {
+    return text.length % 4 === 0 && atob(text).length === (text.length / 4) * 3 - padding;
+  } catch {
+    return false;
+  }
 }
 
 /** Standard base64 for text that is wrapped, unpadded or in the URL alphabet. */

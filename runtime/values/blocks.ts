@@ -2,25 +2,32 @@
 
 import { writeAny } from "./any.ts";
 import { isBase64, standardBase64, toBase64 } from "./base64.ts";
-import type { Outcome, Present, Serialize } from "./contract.ts";
-import { isObject, type Key, own } from "./path.ts";
-import { asBoolean, misfit, mismatch, numberText, serialize, stringText, within } from "./write.ts";
+import type { Present, Serialize, TextOutcome } from "./contract.ts";
+import { serialize } from "./output.ts";
+import { isObject, type Key } from "./path.ts";
+import { asBoolean, misfit, mismatch, numberText, rootedAt, stringJson, within } from "./write.ts";
 
 export type Field = (out: string, value: unknown, key?: Key) => string;
 
 /** How each key is written. A name that ends in "?" may be absent. */
 export type Fields = Record<string, Field>;
 
+/** `root` names the value in a `BrokenValue`. */
+export function fieldText(write: Field, value: unknown, root?: string): string {
+  return rootedAt(root, () => write("", value));
+}
+
 const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 
-export const text: Field = (out, value, key) => `${out}"${stringText(value, key)}"`;
+export const text: Field = (out, value, key) => out + stringJson(value, key);
 export const record: Field = (out, value, key) =>
-  isObject(value) ? writeAny(out, value, key) : mismatch(value, "an object", key);
+  isObject(value) ? out + serialize(() => writeAny(value, key), undefined) : mismatch(value, "an object", key);
 
 const bytes: Field = (out, value, key) => {
   if (value instanceof Uint8Array) return `${out}"${toBase64(value)}"`;
-  const data = typeof value === "string" && (isBase64(value) ? value : (standardBase64(value) as string));
-  return data !== false && isBase64(data) ? `${out}"${data}"` : misfit(value, "bytes or base64", key);
+  if (typeof value === "string" && isBase64(value)) return `${out}"${value}"`;
+  const data = standardBase64(value);
+  return typeof data === "string" && isBase64(data) ? `${out}"${data}"` : misfit(value, "bytes or base64", key);
 };
 
 export const fraction: Field = (out, value, key) =>
@@ -31,27 +38,33 @@ export function oneOf(...words: string[]): Field {
     words.includes(word as string) ? text(out, word) : misfit(word, `"${words.join('" or "')}"`, key);
 }
 
-const annotations: Field = (out, value, key) =>
-  writeFields(out, value, key, {
-    "audience?": (out, roles, key) =>
-      Array.isArray(roles) && roles.every((role) => role === "user" || role === "assistant")
-        ? writeAny(out, roles)
-        : misfit(roles, 'a list of "user" and "assistant"', key),
-    "priority?": fraction,
-    "lastModified?": (out, time, key) =>
-      ISO_TIME.test(stringText(time, key)) ? text(out, time) : misfit(time, "an ISO 8601 time with a zone", key),
-  });
-
-const resource: Field = (out, value, key) => {
-  const body: Fields = isObject(value) && value.blob !== undefined ? { blob: bytes } : { text };
-  return writeFields(out, value, key, { uri: text, "mimeType?": text, ...body, "_meta?": record });
+const ANNOTATIONS: Fields = {
+  "audience?": (out, roles, key) =>
+    Array.isArray(roles) && roles.every((role) => role === "user" || role === "assistant")
+      ? out + serialize(writeAny, roles)
+      : misfit(roles, 'a list of "user" and "assistant"', key),
+  "priority?": fraction,
+  "lastModified?": (out, time, key) =>
+    typeof time !== "string" || ISO_TIME.test(time)
+      ? text(out, time, key)
+      : misfit(time, "an ISO 8601 time with a zone", key),
 };
+
+const annotations: Field = (out, value, key) => writeFields(out, value, key, ANNOTATIONS);
+
+const TEXT_RESOURCE: Fields = { uri: text, "mimeType?": text, text, "_meta?": record };
+const BLOB_RESOURCE: Fields = { uri: text, "mimeType?": text, blob: bytes, "_meta?": record };
+
+const resource: Field = (out, value, key) =>
+  writeFields(out, value, key, isObject(value) && value.blob !== undefined ? BLOB_RESOURCE : TEXT_RESOURCE);
 
 export function listOf(write: Field): Field {
   return (out, list, key) => {
     if (!Array.isArray(list)) mismatch(list, "an array", key);
     try {
-      return `${out}[${Array.from(list, (item, index) => write("", item, index))}]`;
+      let items = `${out}[`;
+      for (let index = 0; index < list.length; index++) items = write(index ? `${items},` : items, list[index], index);
+      return `${items}]`;
     } catch (error) {
       within(error, key);
     }
@@ -84,14 +97,34 @@ const FIELDS: Record<string, Fields> = {
   resource_link: LISTED_RESOURCE,
 };
 
+interface Member {
+  name: string;
+  label: string;
+  isRequired: boolean;
+  write: Field;
+}
+
+const knownMembers = /* @__PURE__ */ new WeakMap<Fields, Member[]>();
+
+function membersOf(fields: Fields): Member[] {
+  let members = knownMembers.get(fields);
+  if (members === undefined) {
+    members = Object.entries(fields).map(([field, write]) => {
+      const name = field.replace("?", "");
+      return { name, label: `"${name}":`, isRequired: name === field, write };
+    });
+    knownMembers.set(fields, members);
+  }
+  return members;
+}
+
 export function writeFields(out: string, value: unknown, key: Key | undefined, fields: Fields): string {
   if (!isObject(value)) mismatch(value, "an object", key);
   let members = "";
   try {
-    for (const [field, write] of Object.entries(fields)) {
-      const name = field.replace("?", "");
-      if (name === field || value[name] !== undefined)
-        members = write(`${members}${members && ","}"${name}":`, value[name], name);
+    for (const { name, label, isRequired, write } of membersOf(fields)) {
+      const item = value[name];
+      if (isRequired || item !== undefined) members = write(members ? `${members},${label}` : label, item, name);
     }
   } catch (error) {
     within(error, key);
@@ -99,55 +132,63 @@ export function writeFields(out: string, value: unknown, key: Key | undefined, f
   return `${out}{${members}}`;
 }
 
+const annotated = /* @__PURE__ */ new Map<unknown, Fields>();
+
 /** Undefined unless it is a content block of a known type. */
 export function annotatedFields(block: unknown): Fields | undefined {
-  const fields = isObject(block) && typeof block.type === "string" && (own(FIELDS, block.type) as Fields | undefined);
-  return fields ? { type: text, ...fields, "annotations?": annotations, "_meta?": record } : undefined;
+  if (annotated.size === 0) {
+    for (const [type, fields] of Object.entries(FIELDS))
+      annotated.set(type, { type: text, ...fields, "annotations?": annotations, "_meta?": record });
+  }
+  return isObject(block) ? annotated.get(block.type) : undefined;
 }
 
 export const writeBlock: Field = (out, block, key) =>
   writeFields(out, block, key, annotatedFields(block) ?? misfit(block, "a content block of a known type", key));
 
 const writeBlocks: Field = (out, blocks) =>
-  `${out}[${Array.isArray(blocks) ? Array.from(blocks, (block, index) => writeBlock("", block, index)) : writeBlock("", blocks)}]`;
+  Array.isArray(blocks) ? listOf(writeBlock)(out, blocks) : `${writeBlock(`${out}[`, blocks)}]`;
 
 /** One content block with only its known keys. `path` names it in a `BrokenValue`. */
 export function serializeBlock(block: unknown, path: string): string {
-  return serialize(writeBlock, block, path);
+  return fieldText(writeBlock, block, path);
 }
 
 /** An item of `resources/list`. */
 export function serializeListedResource(value: unknown, path: string): string {
   const fields = { ...LISTED_RESOURCE, "annotations?": annotations, "_meta?": record };
-  return serialize((out, item) => writeFields(out, item, undefined, fields), value, path);
+  return fieldText((out, item) => writeFields(out, item, undefined, fields), value, path);
 }
 
 /** An item of a read's `contents`. */
 export function serializeContents(value: unknown, path: string): string {
-  return serialize(resource, value, path);
+  return fieldText(resource, value, path);
 }
 
 /** The members of a result's `_meta`, if it has any. */
 export function serializeMeta(meta: unknown): string | undefined {
-  return meta === undefined ? undefined : serialize(record, meta, "result._meta").slice(1, -1) || undefined;
+  return meta === undefined ? undefined : fieldText(record, meta, "result._meta").slice(1, -1) || undefined;
 }
 
-export function presentContent(value: unknown): Outcome {
-  return { members: `"content":${serialize(writeBlocks, value)}` };
+export function presentContent(value: unknown): TextOutcome {
+  return { members: `"content":${fieldText(writeBlocks, value)}` };
 }
 
 /** For a type whose `type` is any string: content if the value is, and data otherwise. */
 export function presentContentOr(otherwise: Present): Present {
   const isBlock = (block: unknown): boolean => {
     const fields = annotatedFields(block);
-    return !!fields && Object.keys(fields).every((name) => name.endsWith("?") || (block as Fields)[name] !== undefined);
+    return (
+      !!fields &&
+      membersOf(fields).every(({ name, isRequired }) => !isRequired || (block as Fields)[name] !== undefined)
+    );
   };
   return (value) =>
     (Array.isArray(value) ? value.every(isBlock) : isBlock(value)) ? presentContent(value) : otherwise(value);
 }
 
-export function presentToolResult(value: unknown): Outcome {
-  return presentParts(value, (structured) => serialize(record, structured, "result.structuredContent"), false);
+export function presentToolResult(value: unknown): TextOutcome {
+  return presentParts(value, (structured) => fieldText(record, structured, "result.structuredContent"), false);
 }
 
 /**
@@ -162,12 +203,12 @@ export function presentTypedResult(serializeData: Serialize, isRequired: boolean
   return (value) => presentParts(value, serializeStructured, isRequired);
 }
 
-function presentParts(value: unknown, serializeStructured: Serialize, isRequired: boolean): Outcome {
+function presentParts(value: unknown, serializeStructured: Serialize, isRequired: boolean): TextOutcome {
   const result = isObject(value) ? value : {};
   const isError = (result.isError !== undefined && asBoolean(result.isError, "isError")) || undefined;
   const isStructured = result.structuredContent !== undefined || (isRequired && !isError);
   return {
-    members: `"content":${serialize(writeBlocks, result.content, "result.content")}`,
+    members: `"content":${fieldText(writeBlocks, result.content, "result.content")}`,
     structured: isStructured ? serializeStructured(result.structuredContent) : undefined,
     meta: serializeMeta(result._meta),
     isError,

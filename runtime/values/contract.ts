@@ -21,8 +21,22 @@ export type Serialize = (value: unknown) => string;
 /** A returned value breaks its type. The message names the path, and never quotes the value, so any client may see it. */
 export class BrokenValue extends Error {}
 
-/** An MCP result as JSON text, in pieces, so that it crosses threads and enters any revision's envelope unparsed. */
-export interface Outcome {
+/** An MCP result as JSON, in pieces, so that it crosses threads and enters any revision's envelope unparsed. */
+export type Outcome = TextOutcome | EncodedOutcome;
+
+/** A long result of a tool, as UTF-8. See outcome.ts. */
+export interface EncodedOutcome {
+  /** `"content":[…],"structuredContent":{…}`. The content is one bare text block. */
+  encoded: Uint8Array;
+  /** Where the value of `structuredContent` begins, and how many characters it has. */
+  structuredAt: number;
+  structuredLength: number;
+  meta?: undefined;
+  isError?: undefined;
+}
+
+export interface TextOutcome {
+  encoded?: undefined;
   /** The members but for those below, without braces: `"content":[…]`, `"contents":[…]`, `"messages":[…]`. */
   members: string;
   /** The value of `structuredContent`. */

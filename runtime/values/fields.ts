@@ -1,11 +1,11 @@
 // `@fields`: the keys of a result that a caller has chosen.
 
-import { serializeAny } from "./any.ts";
+import { serializeAny, writeAny } from "./any.ts";
 import { Refusal } from "./contract.ts";
 import { nearest } from "./nearest.ts";
-import { DEEPEST, isObject, type Key, own, shorten } from "./path.ts";
+import { serialize } from "./output.ts";
+import { DEEPEST, isObject, own, shorten } from "./path.ts";
 import { type ResultType, type TypeRef, typeOf } from "./result-type.ts";
-import { type Trail, within } from "./write.ts";
 
 /** The chosen keys of an object, or of each object in a list, each with the choice inside it. `true` is everything. */
 export type Selection = true | ChosenKeys;
@@ -41,14 +41,6 @@ class ChosenKeys {
     return selection;
   }
 }
-
-export type SelectingWriter = (
-  out: string,
-  value: never,
-  key: Key | undefined,
-  trail: Trail | undefined,
-  fields: Selection,
-) => string;
 
 const LONGEST_KEY_LIST = 1000;
 const QUOTED_KEY = /^"[^"]*"(?=\.|$)/;
@@ -170,17 +162,10 @@ export function selectionOf(root: TypeRef, paths: string[]): Selection | Refusal
   return new ChosenKeys(chosen);
 }
 
-export function serializeSelected(write: SelectingWriter, value: unknown, fields: Selection): string {
-  try {
-    return write("", value as never, undefined, undefined, fields);
-  } catch (error) {
-    return within(error);
-  }
-}
-
-/** Narrows JSON that is written already, where no compiled writer knows the keys. */
-export function narrowJson(json: string, fields: Selection): string {
-  return fields === true ? json : JSON.stringify(narrow(JSON.parse(json), fields));
+/** Narrows what `write` writes, where no compiled writer knows the keys. */
+export function writeNarrowed(write: () => void, fields: Selection): void {
+  if (fields === true) write();
+  else writeAny(narrow(JSON.parse(serialize(write, undefined)), fields));
 }
 
 /** The same for a value of no known type. */

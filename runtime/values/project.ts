@@ -141,15 +141,10 @@ export function writerFor<Write>({ members }: Overlap<Write>, value: object): Wr
   return members[scores.indexOf(Math.max(...scores))]?.[1];
 }
 
-export function writeOverlap(
-  overlap: Overlap<typeof writeAny>,
-  out: string,
-  value: object,
-  key?: Key,
-  trail?: Trail,
-): string {
-  return remembering(() => {
+export function writeOverlap(overlap: Overlap<typeof writeAny>, value: object, key?: Key, trail?: Trail): void {
+  remembering(() => {
     const write = writerFor(overlap, value);
-    return write ? write(out, value, key, trail) : writeAny(out, project(overlap.type, value, key), key, trail);
+    if (write) write(value, key, trail);
+    else writeAny(project(overlap.type, value, key), key, trail);
   });
 }

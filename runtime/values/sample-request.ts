@@ -4,6 +4,7 @@ import {
   annotatedFields,
   type Field,
   type Fields,
+  fieldText,
   fraction,
   icon,
   listOf,
@@ -14,7 +15,7 @@ import {
   writeFields,
 } from "./blocks.ts";
 import { isObject } from "./path.ts";
-import { asBoolean, misfit, numberText, serialize } from "./write.ts";
+import { asBoolean, misfit, numberText } from "./write.ts";
 
 function objectOf(fields: Fields): Field {
   return (out, value, key) => writeFields(out, value, key, fields);
@@ -82,5 +83,5 @@ export function serializeSampleRequest(request: unknown): string {
     "toolChoice?": objectOf({ "mode?": oneOf("auto", "required", "none") }),
     "_meta?": record,
   };
-  return serialize(objectOf(fields), request, "request");
+  return fieldText(objectOf(fields), request, "request");
 }

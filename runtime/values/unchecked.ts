@@ -2,11 +2,24 @@
 
 import { presentDynamic, writeAny } from "./any.ts";
 import type { Outcome } from "./contract.ts";
-import { narrowJson, narrowValue, type Selection } from "./fields.ts";
+import { narrowValue, type Selection, writeNarrowed } from "./fields.ts";
+import {
+  closeList,
+  closeObject,
+  type EncodedKey,
+  encodeKeys,
+  nextItem,
+  nextKey,
+  openList,
+  openObject,
+  present,
+  presentWrapped,
+} from "./output.ts";
 import { DEEPEST, type Key, own } from "./path.ts";
 import { project } from "./project.ts";
-import { applyToJSON, hasToJSON, type ObjectType, type TypeRef, typeOf } from "./result-type.ts";
-import { checkSize, presentJson, stringText, within } from "./write.ts";
+import { applyToJSON, hasToJSON, type ObjectType, type ResultType, type TypeRef, typeOf } from "./result-type.ts";
+import { writeScalar } from "./scalars.ts";
+import { within } from "./write.ts";
 
 /**
  * The type of an object. `names` is the JSON text of its keys in order, which V8 scans faster than code. Those that
@@ -24,19 +37,15 @@ export function uncheckedObject(
 /** For a result that is declared as an object, and may be anything. */
 export function presentUnchecked(type: TypeRef, value: unknown, fields: Selection = true): Outcome {
   if (!isPlainObject(value)) return presentDynamic(narrowValue(project(type, value), fields));
-  return presentJson(serializeUnchecked(type, value, fields));
+  return present(uncheckedWriter(type, fields), value);
 }
 
 export function presentUncheckedWrapped(type: TypeRef, value: unknown, fields: Selection = true): Outcome {
-  return presentJson(`{"result":${serializeUnchecked(type, value, fields)}}`);
+  return presentWrapped(uncheckedWriter(type, fields), value);
 }
 
-function serializeUnchecked(type: TypeRef, value: unknown, fields: Selection): string {
-  try {
-    return narrowJson(writeAs("", type, value, undefined, 0), fields);
-  } catch (error) {
-    return within(error);
-  }
+function uncheckedWriter(type: TypeRef, fields: Selection): (value: unknown) => void {
+  return (value) => writeNarrowed(() => writeAs(type, value, undefined, 0), fields);
 }
 
 function isPlainObject(value: unknown): value is object {
@@ -44,34 +53,32 @@ function isPlainObject(value: unknown): value is object {
   return Object.getPrototypeOf(value) === Object.prototype && !hasToJSON(value);
 }
 
-function writeAs(out: string, ref: TypeRef, value: unknown, key: Key | undefined, depth: number): string {
-  if (typeof value === "string") return `${out}"${stringText(value)}"`;
-  if (value === null || typeof value === "boolean" || Number.isFinite(value)) return out + value;
-  const type = typeOf(ref);
-  if (typeof type !== "string" && depth <= DEEPEST) {
-    try {
-      if (type.kind === "object" && !type.other && isPlainObject(value)) return writeObject(out, type, value, depth);
-      if (type.kind === "array" && type.positions === undefined && Array.isArray(value) && !hasToJSON(value)) {
-        let text = `${out}[`;
-        for (let index = 0; index < value.length; index++) {
-          checkSize(text);
-          text = writeAs(index ? `${text},` : text, type.item(index, value.length), value[index], index, depth + 1);
-        }
-        return `${text}]`;
-      }
-    } catch (error) {
-      return within(error, key);
-    }
-  }
-  return writeAny(out, project(ref, value, key, depth), key);
+function writeAs(ref: TypeRef, value: unknown, key: Key | undefined, depth: number): void {
+  if (typeof value === "string" || value === null || typeof value === "boolean" || Number.isFinite(value))
+    writeScalar(value);
+  else if (!writeParsed(typeOf(ref), value, key, depth)) writeAny(project(ref, value, key, depth), key);
 }
 
-/** A key, with the text before its value where it comes first and where it comes later. */
+/** Returns false, and writes nothing, unless it is a plain object or an array under a type of that kind. */
+function writeParsed(type: ResultType, value: unknown, key: Key | undefined, depth: number): boolean {
+  if (typeof type === "string" || depth > DEEPEST) return false;
+  try {
+    if (type.kind === "object" && !type.other && isPlainObject(value)) writeObject(type, value, depth);
+    else if (type.kind === "array" && type.positions === undefined && Array.isArray(value) && !hasToJSON(value)) {
+      openList();
+      for (let index = 0; index < value.length; index++)
+        writeAs(type.item(index, value.length), value[index], nextItem(index), depth + 1);
+      closeList();
+    } else return false;
+    return true;
+  } catch (error) {
+    return within(error, key);
+  }
+}
+
 interface Member {
-  name: string;
+  key: EncodedKey;
   type: TypeRef;
-  first: string;
-  later: string;
 }
 
 const knownMembers = new Map<ObjectType, Member[]>();
@@ -79,29 +86,25 @@ const knownMembers = new Map<ObjectType, Member[]>();
 function membersOf(object: ObjectType): Member[] {
   let members = knownMembers.get(object);
   if (members === undefined) {
-    members = Object.entries(object.keys).flatMap(([name, type]) =>
-      type === "never" ? [] : { name, type, first: `{"${stringText(name)}":`, later: `,"${stringText(name)}":` },
-    );
+    members = encodeKeys(...Object.keys(object.keys))
+      .map((key) => ({ key, type: object.keys[key.name] as TypeRef }))
+      .filter(({ type }) => type !== "never");
     knownMembers.set(object, members);
   }
   return members;
 }
 
-function writeObject(out: string, object: ObjectType, value: object, depth: number): string {
-  let text = out;
-  let isEmpty = true;
-  for (const { name, type, first, later } of membersOf(object)) {
+function writeObject(object: ObjectType, value: object, depth: number): void {
+  openObject();
+  for (const { key, type } of membersOf(object)) {
+    const { name } = key;
     const item = own(value, name);
     if (item === undefined || typeof item === "function" || typeof item === "symbol") continue;
-    checkSize(text);
-    const start = text + (isEmpty ? first : later);
     if (hasToJSON(item)) {
       // What `toJSON()` gives decides whether the key is there at all.
       const json = applyToJSON(project(type, item, name, depth + 1), name);
-      if (json === undefined) continue;
-      text = writeAny(start, json, name);
-    } else text = writeAs(start, type, item, name, depth + 1);
-    isEmpty = false;
+      if (json !== undefined) writeAny(json, nextKey(key));
+    } else writeAs(type, item, nextKey(key), depth + 1);
   }
-  return text + (isEmpty ? "{}" : "}");
+  closeObject();
 }

@@ -1,28 +1,20 @@
-// What compiled serializers share. Each appends to the text so far, which V8 flattens faster than nested pieces.
+// What all serializers share: their faults, their guard against cycles, and results that are put together as strings.
 
-import { BrokenValue, type Outcome } from "./contract.ts";
+import { BrokenValue, type TextOutcome } from "./contract.ts";
 import { DECIMAL, keepsItsDigits } from "./json-text.ts";
 import { DEEPEST, formatPath, isObject, type Key } from "./path.ts";
 
-/** Appends a value's JSON to `out`. `key` is where the value stands in its parent, for errors. */
-export type Writer = (out: string, value: never, key?: Key, trail?: Trail) => string;
+/** Writes a value's JSON to output.ts. `key` is where the value stands in its parent, for errors. */
+export type Writer = (value: never, key?: Key, trail?: Trail) => void;
 
 /** The values being written around this one, each followed by its writer. */
 export type Trail = unknown[];
 
-/**
- * A reply holds a result's JSON twice, so no more than this fits the largest `--max-message`. It ends a value that
- * repeats its parts, before memory does.
- */
-const LONGEST_TEXT = 2 ** 27;
-const FLATTEN_EVERY = 2 ** 22;
-const LONGEST_SEGMENT = 2 ** 16;
 const NEEDS_ESCAPES = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 /** Up to this length a loop is quicker than entering the regular expression. */
 const SHORT_TEXT = 16;
-
-/** "", ".01", ".02" and so on. */
-const DECIMALS = Array.from({ length: 100 }, (_, hundredths) => `${hundredths / 100}`.slice(1));
+/** Past this length the regular expression takes longer than the escaping that it may spare. */
+const LONG_TEXT = 512;
 
 /** Collects its path on the way out, so that a sound value pays nothing for it. */
 class UnwritableValue extends BrokenValue {
@@ -36,7 +28,6 @@ export const isMismatch = (error: unknown): boolean => error instanceof Unwritab
 
 /** Adds a step to the front of a fault's path, and throws it on. */
 export function within(error: unknown, key?: Key, root = "result"): never {
-  asideLength = 0;
   if (error instanceof UnwritableValue) {
     if (key !== undefined) error.keys.unshift(key);
     error.message = `${formatPath(error.keys, root)} ${error.problem}`;
@@ -56,12 +47,15 @@ export function kindOf(value: unknown): string {
   return `${/^[ao]/.test(kind) ? "an" : "a"} ${kind}`;
 }
 
-export function mismatch(value: unknown, expected: string, key?: Key): never {
-  // Other digits are converted, so the kind alone would not explain the error.
-  const digits = expected === "a number" && (typeof value === "string" || typeof value === "bigint") ? `${value}` : "";
-  const isTooLong = DECIMAL.test(digits) && !keepsItsDigits(digits);
-  const note = isTooLong ? " with more digits than a number holds" : "";
+export function mismatch(value: unknown, expected: string, key?: Key, note = ""): never {
   return fault(`should be ${expected}, but is ${kindOf(value)}${note}`, key, true);
+}
+
+export function notANumber(value: unknown, key?: Key): never {
+  // Other digits are converted, so the kind alone would not explain the error.
+  const digits = typeof value === "string" || typeof value === "bigint" ? `${value}` : "";
+  const isTooLong = DECIMAL.test(digits) && !keepsItsDigits(digits);
+  return mismatch(value, "a number", key, isTooLong ? " with more digits than a number holds" : "");
 }
 
 /** For a type that asks more of a value than its kind. */
@@ -91,85 +85,43 @@ export function refuseKeyless(value: object): never {
   return misfit(value, "a plain object");
 }
 
-export function scalarText(value: unknown): string {
-  return typeof value === "string" ? `"${stringText(value)}"` : `${value ?? null}`;
+/** A string, if it is short and its JSON is the string itself in quotes. */
+export function plainText(value: unknown, key?: Key): string | undefined {
+  if (typeof value !== "string") mismatch(value, "a string", key);
+  if (value.length > SHORT_TEXT) return value.length > LONG_TEXT || NEEDS_ESCAPES.test(value) ? undefined : value;
+  for (let index = 0; index < value.length; index++) {
+    const unit = value.charCodeAt(index);
+    if (unit < 0x20 || unit >= 0xd800 || unit === 0x22 || unit === 0x5c) return undefined;
+  }
+  return value;
 }
 
-/** A string's JSON, without the quotes. Half a surrogate pair, which would break a host's later requests, is U+FFFD. */
-export function stringText(value: unknown, key?: Key): string {
-  if (typeof value !== "string") mismatch(value, "a string", key);
-  let isPlain = value.length <= SHORT_TEXT;
-  for (let index = 0; isPlain && index < value.length; index++) {
-    const unit = value.charCodeAt(index);
-    isPlain = unit >= 0x20 && unit < 0xd800 && unit !== 0x22 && unit !== 0x5c;
-  }
-  return isPlain || !NEEDS_ESCAPES.test(value) ? value : JSON.stringify(value.toWellFormed()).slice(1, -1);
+/** A string's JSON. Half a surrogate pair, which would break a host's later requests, is U+FFFD. */
+export function stringJson(value: unknown, key?: Key): string {
+  return plainText(value, key) === undefined ? JSON.stringify((value as string).toWellFormed()) : `"${value}"`;
 }
 
 export function numberText(value: unknown, key?: Key): string {
-  if (!Number.isFinite(value)) mismatch(value, "a number", key);
-  // V8 is slow to print a fraction. Most in real data are amounts, whose two decimals can be looked up.
-  const hundredths = Math.round((value as number) * 100);
-  const isAmount = hundredths / 100 === value && hundredths >= 0 && hundredths < 2 ** 30;
-  return isAmount ? `${(hundredths / 100) | 0}${DECIMALS[hundredths % 100]}` : `${value}`;
+  return Number.isFinite(value) ? `${value}` : notANumber(value, key);
 }
 
 export function asBoolean(value: unknown, key?: Key): boolean {
   return typeof value === "boolean" ? value : mismatch(value, "true or false", key);
 }
 
-export function dateText(value: unknown, key?: Key): string {
+export function asDate(value: unknown, key?: Key): Date {
   if (!(value instanceof Date)) mismatch(value, "a Date", key);
-  return Number.isNaN(value.getTime()) ? fault("is an invalid Date", key) : value.toISOString();
+  return Number.isNaN(value.getTime()) ? fault("is an invalid Date", key) : value;
 }
 
-/** Until V8 flattens joined text, each piece takes 32 bytes; a match makes it do so. */
-function flatten(text: string): void {
-  /^/.test(text);
-}
-
-/** How much text the open loops have set aside. Their inner writers do not see it, and the limit is for the whole. */
-let asideLength = 0;
-
-function checkLength(out: string): void {
-  if (asideLength + out.length > LONGEST_TEXT) fault("is too large to send");
-}
-
-/**
- * Takes a stretch of text out of a long loop's way. Flattened now, its pieces are gone before a garbage collection has
- * to move them. A longer stretch is mostly flat already, and flattening it at each level would copy it again.
- */
-export function setAside(segment: string): string {
-  checkLength(segment);
-  asideLength += segment.length;
-  if (segment.length <= LONGEST_SEGMENT) flatten(segment);
-  return segment;
-}
-
-/** Ends a loop. A getter's own failed write may have cleared the count meanwhile. */
-export function rejoin(aside: string, out: string): string {
-  asideLength = Math.max(asideLength - aside.length, 0);
-  return aside + out;
-}
-
-let flatLength = 0;
-
-/** For a type that may grow with no long loop: one that nests without bound, or has very many parts. */
-export function checkSize(out: string): void {
-  const length = asideLength + out.length;
-  if (Math.abs(length - flatLength) < FLATTEN_EVERY) return;
-  checkLength(out);
-  flatLength = length;
-  flatten(out);
-}
+export const dateText = (value: unknown, key?: Key): string => asDate(value, key).toISOString();
 
 /** Guards a value that may contain its own type. The writer calls `leave` when it is done. */
-export function enter(trail: Trail, value: unknown, writer: Writer, out: string): void {
-  for (let at = trail.indexOf(value); at >= 0; at = trail.indexOf(value, at + 1)) {
-    if (trail[at + 1] === writer) fault("contains itself (a cycle)");
+export function enter(trail: Trail, value: unknown, writer: Writer): void {
+  for (let at = 0; at < trail.length; at += 2) {
+    if (trail[at] === value && trail[at + 1] === writer) fault("contains itself (a cycle)");
   }
   if (trail.push(value, writer) > 2 * DEEPEST) fault(`is nested more than ${DEEPEST} levels deep`);
-  checkSize(out);
 }
 
 export function leave(trail: Trail): void {
@@ -177,31 +129,28 @@ export function leave(trail: Trail): void {
   trail.pop();
 }
 
-export function serialize(write: Writer, value: unknown, root?: string): string {
+/** Runs `work`, whose faults have paths that begin at `root`. */
+export function rootedAt<Result>(root: string | undefined, work: () => Result): Result {
   try {
-    return write("", value as never);
+    return work();
   } catch (error) {
     return within(error, undefined, root);
   }
 }
 
-const blockOf = (text: string): string => `"content":[{"type":"text","text":${JSON.stringify(text)}}]`;
+/** `json` is that of a string. */
+const blockOf = (json: string): string => `"content":[{"type":"text","text":${json}}]`;
 
-export const textBlock = (text: string): string => blockOf(text.toWellFormed());
+export const textBlock = (text: unknown): string => blockOf(stringJson(text));
 
-export function presentText(value: unknown): Outcome {
-  if (typeof value !== "string") mismatch(value, "a string");
+export function presentText(value: unknown): TextOutcome {
   return { members: textBlock(value), isBareText: true };
 }
 
-export function presentNothing(): Outcome {
+export function presentNothing(): TextOutcome {
   return { members: '"content":[]' };
 }
 
-export function presentJson(structured: string): Outcome {
-  return { members: blockOf(structured), structured, isBareText: true };
-}
-
-export function presentWrapped(write: Writer, value: unknown): Outcome {
-  return presentJson(`{"result":${serialize(write, value)}}`);
+export function presentJson(structured: string): TextOutcome {
+  return { members: blockOf(JSON.stringify(structured)), structured, isBareText: true };
 }

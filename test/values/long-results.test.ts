@@ -1,4 +1,4 @@
-// A long result is written in segments, and its size is judged without always counting it.
+// A long result outgrows the buffer that it is written to, and its size is judged without always counting it.
 
 import { beforeAll, expect, test } from "vitest";
 import { buildSource } from "../support/build.ts";
@@ -29,6 +29,8 @@ export function huge_strings() { return six("x".repeat(1e8)); }
 export async function huge_lists() { return six(["x".repeat(1e8)]); }
 /** @tool */
 export function* huge_chunk() { yield six(["x".repeat(1e8)]); }
+/** @tool */
+export function huge_blocks() { return Object.values(six({ type: "text" as const, text: "x".repeat(1e8) })); }
 interface Tree { leaves: string[]; branches: Tree[] }
 interface Long { grid: number[][]; pairs: [string, ...number[]]; byName: Record<string, string[]>; map: Map<string, number>; tree: Tree }
 /** @tool */
@@ -73,20 +75,18 @@ test.each([0, 1, 3000, 20_000])("lists, tuples, records and maps of %d parts com
   expect((await connectStdio(file).text("mirror", long)) === JSON.stringify(long)).toBe(true);
 });
 
-test("a fault after many segments has its whole path", async () => {
+test("a late fault has its whole path", async () => {
   expect(await connectStdio(file).text("late_fault")).toContain("result.rows[8500][0] should be a number");
 });
 
-test.each(["huge_strings", "huge_lists", "huge_chunk"])(
-  "%s, longer than a string can be, is too large",
-  async (tool) => {
-    expect(await connectStdio(file).text(tool)).toMatch(/over the message limit.*effects may stand/);
-  },
-);
+test("content that is longer than a string can be is too large", async () => {
+  expect(await connectStdio(file).text("huge_blocks")).toMatch(/over the message limit.*effects may stand/);
+});
 
+const HUGE = ["huge_strings", "huge_lists", "huge_chunk"];
 const REPEATING = ["repeated_parts", "repeated_at_each_level", "shared_objects", "shared_short_lists"];
 
-test.each(REPEATING)("%s is refused before it fills memory", async (tool) => {
+test.each([...HUGE, ...REPEATING])("%s is refused before it fills memory", async (tool) => {
   expect(await connectStdio(file).text(tool)).toMatch(/is too large to send.*effects may stand/);
 });
 

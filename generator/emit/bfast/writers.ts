@@ -71,8 +71,9 @@ export class PacketWriters extends Emitter {
     if (!write) return undefined;
     const expected = expectedValue(shape, this.types);
     const isBare = expected === `a ${shape.kind}` || shape.kind === "boolean";
-    const isBareNumber = isBare && shape.kind === "number";
-    const fits = isBareNumber ? `Number.isFinite(${value})` : this.predicates.test(shape, value);
+    if (isBare && shape.kind === "number")
+      return `if (Number.isFinite(${value})) ${write};\nelse ${this.module.call("notANumber", value)};`;
+    const fits = this.predicates.test(shape, value);
     return `if (${fits}) ${write};\nelse ${this.refuse(isBare ? "mismatch" : "misfit", shape, value)};`;
   }
 

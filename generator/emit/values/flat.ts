@@ -1,24 +1,24 @@
 // Presenters for small objects of scalars. A result holds its JSON twice, once as text. Here both are put together
-// from pieces that the build has escaped, unless a string has to be escaped twice.
+// as strings, from pieces that the build has escaped, which is quicker than to write a few bytes and decode them.
 
 import type { ObjectShape, Property, Shape } from "../../model.ts";
 import { describeType } from "../schema/describe.ts";
 import { literalsOf, membersOf, resolve } from "../schema/shapes.ts";
 import { mayBeAbsent } from "../schema/wire.ts";
-import { Appender } from "./appender.ts";
 import { Emitter } from "./emitter.ts";
 import type { TypeGraph } from "./graph.ts";
 import { type GeneratedModule, literal } from "./module.ts";
 import { asResult, type Predicates } from "./predicates.ts";
 
-/** With more, one native escape of the whole text is as quick. */
+/** With more, a writer is as quick. */
 const MOST_KEYS = 8;
 
 interface Scalar {
   /** An expression for its JSON, without any quotes. It throws if the value does not fit. */
   code: string;
   isQuoted: boolean;
-  mayNeedEscapes?: boolean;
+  /** `code` is undefined for a string that is long or needs escapes. */
+  mayDecline?: boolean;
 }
 
 interface Member extends Scalar {
@@ -28,14 +28,16 @@ interface Member extends Scalar {
   text: string;
 }
 
-/** Appends the object's JSON, with each fixed piece as `spell` gives it. */
-function appendJson(to: Appender, members: Member[], spell: (piece: string) => string): Appender {
-  for (const [index, { key, text, isQuoted }] of members.entries()) {
+/** An expression for the object's JSON between two texts, with each fixed piece of it as `spell` gives it. */
+function jsonCode(members: Member[], spell: (piece: string) => string, before = "", after = ""): string {
+  let fixed = `${before}{`;
+  const terms = members.map(({ key, text, isQuoted }, index) => {
     const quote = isQuoted ? '"' : "";
-    to.text(spell(`${index === 0 ? "{" : ","}${literal(key)}:${quote}`));
-    to.code(text).text(spell(quote));
-  }
-  return to.text("}");
+    const lead = fixed + spell(`${index === 0 ? "" : ","}${literal(key)}:${quote}`);
+    fixed = spell(quote);
+    return `${literal(lead)} + ${text} + `;
+  });
+  return terms.join("") + literal(`${fixed}}${after}`);
 }
 
 const escaped = (text: string): string => literal(text).slice(1, -1);
@@ -64,20 +66,17 @@ export class FlatPresenters extends Emitter {
     });
     if (members.length < properties.length) return undefined;
 
-    const structured = appendJson(new Appender("empty"), members, (piece) => piece);
-    const content = new Appender("empty").text('"content":[{"type":"text","text":"');
-    appendJson(content, members, escaped).text('"}]');
-    const wasEscaped = members
-      .filter(({ mayNeedEscapes }) => mayNeedEscapes)
-      .map(({ given, text }) => `${text} !== ${given}`)
-      .join(" || ");
+    const content = jsonCode(members, escaped, '"content":[{"type":"text","text":"', '"}]');
+    const declined = members.flatMap(({ mayDecline, text }) => (mayDecline ? `${text} === undefined` : []));
+    const entries = members.flatMap(({ key, given }) => [literal(key), given]);
     return [
       this.applyToJSON(),
       `${this.module.call("expectObject", "value")};`,
       ...members.map(({ key, given, text, code }) => `const ${given} = ${this.read("value", key)}, ${text} = ${code};`),
-      `const structured = ${structured.takeSum()};`,
-      wasEscaped && `if (${wasEscaped}) return ${this.module.call("presentJson", "structured")};`,
-      `return { members: ${content.takeSum()}, structured, isBareText: true };`,
+      declined.length > 0
+        ? `if (${declined.join(" || ")}) return ${this.module.call("presentScalars", ...entries)};`
+        : "",
+      `return { members: ${content}, structured: ${jsonCode(members, (piece) => piece)}, isBareText: true };`,
     ].join("\n");
   }
 
@@ -99,9 +98,9 @@ export class FlatPresenters extends Emitter {
       return { code: `${module.call("asBoolean", checked, key)} ? "true" : "false"`, isQuoted: false };
     const isPlain = literalsOf(shape, types)?.every((word) => escaped(String(word)) === word);
     return {
-      code: isPlain ? checked : module.call("stringText", checked, key),
+      code: isPlain ? checked : module.call("plainText", checked, key),
       isQuoted: true,
-      mayNeedEscapes: !isPlain,
+      mayDecline: !isPlain,
     };
   }
 }

@@ -34,7 +34,6 @@ export class TypeGraph {
   private readonly ids = new Map<string, number>();
   private readonly idsByShape = new WeakMap<Shape, number>();
   private readonly revisited = new Set<number>();
-  private readonly spreads = new WeakMap<Shape, number>();
 
   constructor(types: Types) {
     this.types = types;
@@ -44,8 +43,6 @@ export class TypeGraph {
     }
     const finite = this.finiteNames();
     this.isUnbounded = this.reaches((part) => part.kind === "ref" && !finite.has(part.name));
-    // In this order each finds the types it names already counted, so a long chain of them takes no stack.
-    for (const name of finite) this.spreadOf({ kind: "ref", name });
     this.findRevisited();
     this.names = new ShapeNames(types, (shape) => this.idOf(shape));
   }
@@ -72,18 +69,6 @@ export class TypeGraph {
     this.ids.set(text, id);
     this.idsByShape.set(shape, id);
     return id;
-  }
-
-  /** How many parts a value of a bounded shape has, if each of its lists holds one item. Shared types multiply it. */
-  spreadOf(shape: Shape): number {
-    const target = resolve(shape, this.types);
-    let spread = this.spreads.get(target);
-    if (spread === undefined) {
-      const parts = childrenOf(target).map((child) => this.spreadOf(child));
-      spread = parts.reduce((most, part) => (target.kind === "object" ? most + part : Math.max(most, part)), 1);
-      this.spreads.set(target, spread);
-    }
-    return spread;
   }
 
   /** Makes a test of whether a shape, or any shape that it leads to, passes `test`. */

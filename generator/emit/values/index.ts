@@ -121,9 +121,9 @@ export class ValueCompiler {
       if (kind === "dynamic") {
         return `(value) => ${module.call("presentDynamic", module.call("narrowValue", "value", "fields()"))}`;
       }
-      const json = module.call("serializeSelected", this.selectingWriters.writer(written), "value", "fields()");
-      const structured = kind === "wrapped" ? `'{"result":' + ${json} + "}"` : json;
-      return `(value) => ${kind === "stream" ? json : module.call("presentJson", structured)}`;
+      const writer = `(value) => ${this.selectingWriters.writer(written)}(value, undefined, undefined, fields())`;
+      const copy = kind === "stream" ? "serialize" : kind === "wrapped" ? "presentWrapped" : "present";
+      return `(value) => ${module.call(copy, writer, "value")}`;
     };
     return result.kind === "dynamic" ? write(shape) : this.tolerant(shape, result, name, write);
   }

@@ -11,8 +11,12 @@ const RUNTIME_FILES = {
   "values/blocks.ts": ["presentContent", "presentContentOr", "presentToolResult", "presentTypedResult"],
   "values/constraints.ts": ["areDistinct", "hasLength", "isMultiple"],
   "values/convert.ts": ["converting"],
-  "values/fields.ts": ["narrowJson", "narrowValue", "serializeSelected"],
+  "values/fields.ts": ["narrowValue", "writeNarrowed"],
   "values/memory.ts": ["checkOnce", "remembering"],
+  "values/output.ts": [
+    ...(["closeList", "closeObject", "encodeKeys", "nextItem", "nextKey", "nextName"] as const),
+    ...(["openList", "openObject", "present", "presentWrapped", "serialize"] as const),
+  ],
   "values/project.ts": ["projecting", "projectingMeta", "writeOverlap"],
   "values/result-type.ts": ["applyToJSON"],
   "values/path.ts": ["isObject", "keyCount", "own"],
@@ -27,13 +31,13 @@ const RUNTIME_FILES = {
   "values/revive.ts": ["hideInherited", "reviveEntries"],
   "values/rich.ts": ["dateFault", "integerAsText", "isBigintText", "isDateText", "isUrl", "isWebUrl", "readDate"],
   "values/rounded.ts": ["unlessRounded"],
+  "values/scalars.ts": ["presentScalars", "writeBoolean", "writeDate", "writeNumber", "writeScalar", "writeString"],
   "values/schema-ref.ts": ["memoized"],
   "values/schemas/parse.ts": ["unparsed"],
   "values/unchecked.ts": ["presentUnchecked", "presentUncheckedWrapped", "uncheckedObject"],
   "values/write.ts": [
     ...([
       "asBoolean",
-      "checkSize",
       "dateText",
       "enter",
       "expectObject",
@@ -42,10 +46,11 @@ const RUNTIME_FILES = {
       "leave",
       "misfit",
       "mismatch",
+      "notANumber",
       "numberText",
     ] as const),
-    ...(["presentJson", "presentNothing", "presentText", "presentWrapped"] as const),
-    ...(["scalarText", "rejoin", "serialize", "setAside", "stringText", "within"] as const),
+    ...(["presentNothing", "presentText"] as const),
+    ...(["plainText", "within"] as const),
   ],
 } as const;
 

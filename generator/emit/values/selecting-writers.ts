@@ -22,15 +22,15 @@ export class SelectingWriters extends Writers {
     const target = resolve(shape, this.types);
     if (target.kind === "raw") return this.writer(target.declared);
     if (!this.hasKeys(target)) return this.whole.writer(target);
-    return this.define("select", target, "out, value, key, trail = [], fields", (_, name) => {
+    return this.define("select", target, "value, key, trail = [], fields", (_, name) => {
       const body = target.kind === "unknown" ? `return ${this.narrowed(target)};` : this.bodyOf(target, name);
-      const whole = call(this.whole.writer(target), "out", "value", "key", "trail");
+      const whole = call(this.whole.writer(target), "value", "key", "trail");
       return `if (fields === true) return ${whole};\nlet chosen = fields;\n${body}`;
     });
   }
 
-  protected override written(shape: Shape, out: string, value: string, key = "undefined"): string {
-    return call(this.writer(shape), out, value, key, "trail", this.hasKeys(shape) ? "chosen" : undefined);
+  protected override written(shape: Shape, value: string, key = "undefined"): string {
+    return call(this.writer(shape), value, key, "trail", this.hasKeys(shape) ? "chosen" : undefined);
   }
 
   protected override isChosen(key: string): string {
@@ -43,8 +43,8 @@ export class SelectingWriters extends Writers {
   }
 
   private narrowed(shape: Shape): string {
-    const json = call(this.whole.writer(shape), '""', "value", "key", "trail");
-    return `out + ${this.module.call("narrowJson", json, "fields")}`;
+    const whole = call(this.whole.writer(shape), "value", "key", "trail");
+    return this.module.call("writeNarrowed", `() => ${whole}`, "fields");
   }
 
   private hasKeys(shape: Shape): boolean {

@@ -19,6 +19,7 @@ import {
 } from "../../plugins/workers/messages.ts";
 import { type Packed, pack, unpack } from "../../plugins/workers/packing.ts";
 import type { Outcome } from "../../values/contract.ts";
+import { lengthOf } from "../../values/outcome.ts";
 import { WorkerCall } from "./call.ts";
 import { RemoteCaller } from "./caller.ts";
 import { guardProtocolStream, printThrough } from "./output.ts";
@@ -154,7 +155,7 @@ class Worker {
         );
       });
       // The server would refuse it too, unless middleware or paging makes it smaller, and should not have to hold it first.
-      const isTooLarge = outcome.members.length + (outcome.structured?.length ?? 0) > call.maxResultBytes;
+      const isTooLarge = lengthOf(outcome) > call.maxResultBytes;
       if (isTooLarge && !call.operation.paging && this.handlers?.middleware.length === 0) throw new ResultTooLarge();
       ending = { type: "returned", outcome };
     } catch (error) {

@@ -2,6 +2,7 @@ import type { Platform } from "../../app/platform.ts";
 import { messageOf } from "../../execute/errors.ts";
 import type { EndedCall, Journal } from "../../protocol/contracts.ts";
 import { httpError, INTERNAL_ERROR, RpcError } from "../../protocol/errors.ts";
+import { lengthOf } from "../../values/outcome.ts";
 import type { Chain } from "./chain.ts";
 import type { LogFile } from "./log-file.ts";
 
@@ -42,7 +43,7 @@ export class AuditJournal implements Journal {
       done(notRun());
       return;
     }
-    this.resultLength += call.outcome?.members.length ?? 0;
+    if (call.outcome) this.resultLength += lengthOf(call.outcome);
     const count = this.group.push({ call, done });
     if (count >= MAX_GROUP_CALLS || this.resultLength > MAX_GROUP_RESULT_LENGTH) this.flush();
     else if (count === 1) setImmediate(() => this.owesReplies && this.flush());

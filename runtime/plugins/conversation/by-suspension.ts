@@ -16,7 +16,7 @@ import type { Asker } from "../../protocol/questions.ts";
 import { answersOf, capabilitiesOf, unanswered } from "../../protocol/questions.ts";
 import type { Quota } from "../../protocol/quota.ts";
 import { MODERN } from "../../protocol/revisions.ts";
-import { textBytes } from "../../protocol/weight.ts";
+import { outcomeBytes, textBytes } from "../../protocol/weight.ts";
 import type { Outcome } from "../../values/contract.ts";
 
 /** How long the end of a call that finished while suspended waits for the client to come back. */
@@ -100,7 +100,7 @@ export class SuspendingAsker implements Asker, Recipient {
   }
 
   succeed(outcome: Outcome): void {
-    const bytes = textBytes(outcome.members) + textBytes(outcome.structured ?? "");
+    const bytes = outcomeBytes(outcome);
     if (bytes > SMALL_BYTES && !this.hold?.tryGrow(bytes)) this.fail(noRoomForReply());
     else this.keepEnd((exchange) => exchange.succeed(outcome));
   }

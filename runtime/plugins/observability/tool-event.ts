@@ -1,5 +1,6 @@
 import { UNKNOWN_KEY } from "../../protocol/calls.ts";
 import type { EndedCall } from "../../protocol/contracts.ts";
+import { asText } from "../../values/outcome.ts";
 
 export interface ToolEvent {
   tool: string;
@@ -25,8 +26,9 @@ export function toolEventOf(call: EndedCall, withPayloads: boolean): ToolEvent {
   // Refused arguments may hold keys that the tool does not declare.
   if (status !== "refused") event.arguments = call.arguments;
   if (outcome) {
-    const structuredContent = outcome.structured && JSON.parse(outcome.structured);
-    event.result = { ...JSON.parse(`{${outcome.members}}`), structuredContent, isError: outcome.isError };
+    const { members, structured, isError } = asText(outcome);
+    const structuredContent = structured && JSON.parse(structured);
+    event.result = { ...JSON.parse(`{${members}}`), structuredContent, isError };
   }
   return event;
 }

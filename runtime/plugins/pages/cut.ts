@@ -4,6 +4,7 @@ import type { Paging } from "../../execute/operation.ts";
 import { textBytes } from "../../protocol/weight.ts";
 import type { Outcome } from "../../values/contract.ts";
 import { jsonTypes, typesOfKey } from "../../values/fields.ts";
+import { asText, structuredText } from "../../values/outcome.ts";
 import { LONG_NAMES } from "../../values/page-names.ts";
 import type { ResultType, TypeRef } from "../../values/result-type.ts";
 import { endOfValue, findLists, type List, type Measures } from "./json-lists.ts";
@@ -22,10 +23,12 @@ interface Start {
 }
 
 /** Nothing, if the result goes out whole. */
-export function cut({ members, structured }: Outcome, paging: Paging): Pages | undefined {
-  if ((structured ?? members).length <= paging.size) return undefined;
+export function cut(outcome: Outcome, paging: Paging): Pages | undefined {
+  const length = outcome.encoded ? outcome.structuredLength : (outcome.structured ?? outcome.members).length;
+  if (length <= paging.size) return undefined;
+  const structured = structuredText(outcome);
   return structured === undefined
-    ? cutText(JSON.parse(`{${members}}`).content[0].text, paging)
+    ? cutText(JSON.parse(`{${asText(outcome).members}}`).content[0].text, paging)
     : cutJson(structured, paging);
 }
 

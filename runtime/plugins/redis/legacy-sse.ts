@@ -57,7 +57,7 @@ function relayedPost(
     describe: () => ({ url: `http://localhost${target}`, headers: [], address: undefined }),
     setResponseHeader() {},
     readBody: (_, onBody) => onBody(Buffer.from(text)),
-    respond: (status, body) => onResponse({ status, body }),
+    respond: (status, body) => onResponse({ status, body: body?.toString() }),
     openStream() {
       throw new Error("A message for /sse is answered on that stream.");
     },

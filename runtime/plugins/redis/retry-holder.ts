@@ -7,6 +7,7 @@ import { dispatch } from "../../protocol/dispatch.ts";
 import type { RpcError } from "../../protocol/errors.ts";
 import { parseMessage } from "../../protocol/parse.ts";
 import { Peer } from "../../protocol/peer.ts";
+import type { Reply } from "../../protocol/reply.ts";
 import { BEHIND_BYTES } from "../../transports/outlet.ts";
 import { ignore, type Mesh, packRpcError } from "./mesh.ts";
 import type { Retry, Said } from "./retry-sender.ts";
@@ -70,9 +71,9 @@ class RelayedChannel implements Channel {
     return this.draining;
   }
 
-  reply(text: string | undefined, rpcError?: RpcError): void {
+  reply(reply: Reply | undefined, rpcError?: RpcError): void {
     clearTimeout(this.lease);
-    this.say(text ?? "", { isReply: true, fault: rpcError && packRpcError(rpcError) }).then(this.onEnd);
+    this.say(reply?.toString() ?? "", { isReply: true, fault: rpcError && packRpcError(rpcError) }).then(this.onEnd);
   }
 
   private async say(text: string, facts: Pick<Said, "isReply" | "fault">): Promise<void> {

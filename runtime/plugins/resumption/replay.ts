@@ -1,6 +1,7 @@
 import type { Principal } from "../../api/context.ts";
 import type { Hold, MemoryAccount } from "../../protocol/memory.ts";
 import type { Quota } from "../../protocol/quota.ts";
+import type { Reply } from "../../protocol/reply.ts";
 import { textBytes } from "../../protocol/weight.ts";
 import type { EventStream } from "../../transports/http/event-stream.ts";
 import { BEHIND_BYTES } from "../../transports/outlet.ts";
@@ -93,9 +94,10 @@ export class Replay implements ResumableStream {
     return this.unsentBytes > BEHIND_BYTES && !this.log.isOver ? this.changed().then(() => this.drained()) : undefined;
   }
 
-  finish(text: string | undefined): void {
+  finish(reply: Reply | undefined): void {
+    const text = reply?.toString();
     const wasSent = this.posted?.isOpen === true;
-    this.posted?.finish(text, eventId(this.name, END));
+    this.posted?.finish(reply, eventId(this.name, END));
     this.posted = undefined;
     this.lossListeners.length = 0;
     this.log.isOver = true;

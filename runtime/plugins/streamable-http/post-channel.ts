@@ -5,6 +5,7 @@ import type { CheckMirrored } from "../../execute/operation.ts";
 import type { Channel } from "../../protocol/channel.ts";
 import type { RpcError } from "../../protocol/errors.ts";
 import type { Peer } from "../../protocol/peer.ts";
+import type { Reply } from "../../protocol/reply.ts";
 import { acceptsOnlyStream, acceptsStream, asksForStream, EventStream } from "../../transports/http/event-stream.ts";
 import { type HttpExchange, JSON_TYPE, queryOf } from "../../transports/http/exchange.ts";
 import { respondWithError } from "../../transports/http/respond.ts";
@@ -102,7 +103,7 @@ export class PostChannel implements Channel {
     this.resumable?.disconnect();
   }
 
-  reply(text: string | undefined, rpcError?: RpcError): void {
+  reply(text: Reply | undefined, rpcError?: RpcError): void {
     const { http, stream } = this;
     this.isAnswered = true;
     if (this.silence !== undefined) clearTimeout(this.silence);

@@ -12,6 +12,7 @@ import { OpenQuestions } from "../../protocol/open-questions.ts";
 import { holdWhileAsking, unanswered } from "../../protocol/questions.ts";
 import { MODERN } from "../../protocol/revisions.ts";
 import type { Outcome } from "../../values/contract.ts";
+import { asText } from "../../values/outcome.ts";
 import { type Answered, stateOf, type TaskCall, type TaskState } from "./task.ts";
 
 /** Room for what `tasks/get` adds to a result. */
@@ -204,7 +205,8 @@ export class TaskRun implements Recipient, Caller {
   }
 }
 
-function resultMember({ members, structured, meta, isError }: Outcome): string {
+function resultMember(outcome: Outcome): string {
+  const { members, structured, meta, isError } = asText(outcome);
   const all = [
     members,
     structured !== undefined && `"structuredContent":${structured}`,

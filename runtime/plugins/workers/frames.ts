@@ -1,6 +1,7 @@
 // Messages on a pipe: a length, and then the message as V8 serializes it, which copies text without escaping it.
 
 import { builtin } from "../../node/builtin.ts";
+import { lengthOf } from "../../values/outcome.ts";
 import type { FromWorker, ToWorker } from "./messages.ts";
 
 const { deserialize, serialize } = builtin("node:v8");
@@ -12,7 +13,7 @@ const SHORT_TEXT = 4096;
 
 /** The two messages of an ordinary call go as JSON instead, since setting up V8's serializer takes longer than they do. */
 function isShortJson(message: ToWorker | FromWorker): boolean {
-  if (message.type === "returned") return message.outcome.members.length < SHORT_TEXT;
+  if (message.type === "returned") return !message.outcome.encoded && lengthOf(message.outcome) < SHORT_TEXT;
   return message.type === "run" && message.input.length < SHORT_TEXT && !message.claims;
 }
 

@@ -1,4 +1,5 @@
 import { randomToken } from "../../protocol/json.ts";
+import type { Reply } from "../../protocol/reply.ts";
 import type { Revision } from "../../protocol/revisions.ts";
 import type { Server } from "../../protocol/server.ts";
 import type { HttpExchange, ResponseStream } from "./exchange.ts";
@@ -57,8 +58,11 @@ export class EventStream {
   }
 
   /** `data` is one line. */
-  write(data: string, event = "message", id?: string): void {
-    if (this.isOpen) this.sink.write(`${id === undefined ? "" : `id: ${id}\n`}event: ${event}\ndata: ${data}\n\n`);
+  write(data: Reply, event = "message", id?: string): void {
+    if (!this.isOpen) return;
+    const fields = `${id === undefined ? "" : `id: ${id}\n`}event: ${event}\ndata: `;
+    if (typeof data === "string") this.sink.write(`${fields}${data}\n\n`);
+    else this.sink.write(fields + data.head, data.middle, `${data.tail}\n\n`);
   }
 
   /** Gives the client an id to come back with, and says after how long. */
@@ -91,7 +95,7 @@ export class EventStream {
   }
 
   /** Ends the stream with a reply, if there is one. */
-  finish(data: string | undefined, id?: string): void {
+  finish(data: Reply | undefined, id?: string): void {
     if (data !== undefined) this.write(data, "message", id);
     this.end();
   }

@@ -2,6 +2,7 @@ import type { Principal } from "../../api/context.ts";
 import type { RequestSource } from "../../execute/http-request.ts";
 import type { RpcError } from "../../protocol/errors.ts";
 import type { MemoryAccount } from "../../protocol/memory.ts";
+import type { Reply } from "../../protocol/reply.ts";
 import type { Outlet } from "../outlet.ts";
 
 /** What a token was found to be worth. */
@@ -15,7 +16,6 @@ export interface Grant {
 export type BodyListener = (bytes: Uint8Array, refusal?: RpcError) => void;
 
 export interface ResponseStream extends Outlet {
-  write(data: string | Uint8Array): void;
   end(): void;
   /** Drops the connection, with whatever has not been sent. */
   destroy(): void;
@@ -43,7 +43,7 @@ export interface HttpExchange extends RequestSource {
   header(name: string): string | undefined;
   setResponseHeader(name: string, value: string | string[]): void;
   readBody(limit: number, onBody: BodyListener): void;
-  respond(status: number, body?: string, contentType?: string): void;
+  respond(status: number, body?: Reply, contentType?: string): void;
   /** Begins a response, by default one of server-sent events. */
   openStream(status?: number, headers?: Record<string, string>): ResponseStream;
   /** Calls the listener once the client has gone or the response is complete: at once if that is past. */

@@ -3,6 +3,7 @@ import type { Principal } from "../../api/context.ts";
 import type { RequestData } from "../../execute/http-request.ts";
 import { messageTooLarge } from "../../protocol/errors.ts";
 import { type MemoryAccount, SMALL_BYTES } from "../../protocol/memory.ts";
+import type { Reply } from "../../protocol/reply.ts";
 import { NO_BYTES } from "../gather.ts";
 import { WritableOutlet } from "../outlet.ts";
 import { PartialBody } from "./body.ts";
@@ -124,12 +125,20 @@ export class NodeExchange implements HttpExchange {
     if (this.headers.expect && this.request.httpVersion === "1.1") this.response.writeContinue();
   }
 
-  respond(status: number, body?: string, contentType?: string): void {
+  respond(status: number, body?: Reply, contentType?: string): void {
     const { response } = this;
     if (response.headersSent) return;
     if (body === undefined) {
       response.statusCode = status;
       response.end();
+    } else if (typeof body !== "string") {
+      const { head, middle, tail } = body;
+      const length = Buffer.byteLength(head) + middle.length + Buffer.byteLength(tail);
+      response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", length]).cork();
+      response.write(head);
+      response.write(middle);
+      response.end(tail);
+      if (response.writableLength > 0) this.awaitReader(length);
     } else if (body.length < SMALL_BYTES) {
       response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", Buffer.byteLength(body)]);
       if (unsent.push([response, body]) === 1) setImmediate(sendAll);
@@ -170,11 +179,6 @@ class NodeResponseStream extends WritableOutlet implements ResponseStream {
   constructor(response: ServerResponse) {
     super(response);
     this.response = response;
-  }
-
-  override write(text: string | Uint8Array): void {
-    writeNow(this.response, typeof text === "string" ? this.encode(text) : text);
-    this.recount();
   }
 
   end(): void {

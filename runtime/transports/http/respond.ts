@@ -1,6 +1,7 @@
 import { httpError, PARSE_ERROR, type RpcError, toRpcError } from "../../protocol/errors.ts";
 import { quote } from "../../protocol/json.ts";
 import { parseMessage, scanMessage, Unreadable } from "../../protocol/parse.ts";
+import type { Reply } from "../../protocol/reply.ts";
 import { nullsUnknownId } from "../../protocol/revisions.ts";
 import { textOf } from "../gather.ts";
 import { type HttpExchange, JSON_TYPE } from "./exchange.ts";
@@ -21,7 +22,7 @@ export function setChallenge(http: HttpExchange, site: Site, error: string | und
 }
 
 /** Sends an error's status and headers. `text` is absent where a notification was refused. */
-export function respondWithError(http: HttpExchange, site: Site, rpcError: RpcError, text: string | undefined): void {
+export function respondWithError(http: HttpExchange, site: Site, rpcError: RpcError, text: Reply | undefined): void {
   if (rpcError.status === 429 || rpcError.status === 503) http.setResponseHeader("Retry-After", "1");
   if (rpcError.status === 401) {
     site.unauthorized++;

@@ -2,6 +2,7 @@ import type { Principal } from "../../api/context.ts";
 import type { RequestData } from "../../execute/http-request.ts";
 import { messageTooLarge } from "../../protocol/errors.ts";
 import type { Backlog, MemoryAccount } from "../../protocol/memory.ts";
+import type { Reply } from "../../protocol/reply.ts";
 import { NO_BYTES } from "../gather.ts";
 import { BEHIND_BYTES, MAX_BACKLOG_BYTES } from "../outlet.ts";
 import { PartialBody } from "./body.ts";
@@ -29,7 +30,9 @@ export class WebExchange implements HttpExchange {
   private readonly host: string;
   private readonly headers = new Headers();
   private readonly closeListeners: (() => void)[] = [];
-  private resolve!: (parts: [body: string | ReadableStream | undefined, status: number]) => void;
+  private resolve!: (
+    parts: [body: string | Uint8Array<ArrayBuffer> | ReadableStream | undefined, status: number],
+  ) => void;
 
   /** `onStream` is called if the response turns out to be a stream. */
   constructor(request: Request, address: string | undefined, onStream?: () => void) {
@@ -76,9 +79,9 @@ export class WebExchange implements HttpExchange {
       );
   }
 
-  respond(status: number, body?: string, contentType?: string): void {
+  respond(status: number, body?: Reply, contentType?: string): void {
     if (body !== undefined) this.headers.set("Content-Type", contentType as string);
-    this.resolve([body, status]);
+    this.resolve([typeof body === "object" ? body.toBytes() : body, status]);
     this.close();
   }
 
@@ -140,8 +143,9 @@ class WebResponseStream implements ResponseStream {
     return this.unreadBytes > MAX_BACKLOG_BYTES || this.backlog?.isFull() === true;
   }
 
-  write(data: string | Uint8Array): void {
-    this.controller?.enqueue(typeof data === "string" ? this.encoder.encode(data) : data);
+  write(...pieces: (string | Uint8Array)[]): void {
+    for (const piece of pieces)
+      this.controller?.enqueue(typeof piece === "string" ? this.encoder.encode(piece) : piece);
     this.backlog?.resize(this.unreadBytes);
   }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { calendarDate, dayNumber } from "../../runtime/bfast/calendar.ts";
+import { calendarDate, dayNumber } from "../../runtime/values/calendar.ts";
 
 test("agrees with Date on every day of a 400-year cycle", () => {
   const wrong = [];

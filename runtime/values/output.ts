@@ -1,0 +1,330 @@
+// Where JSON is written. A reply holds a result twice, as JSON and as the text of a string, so each piece goes into two
+// regions of one buffer as UTF-8: as it is, and escaped once more. The buffer is reused, and only copies leave this file.
+
+import type { Outcome } from "./contract.ts";
+import { AFTER_TEXT, BEFORE_STRUCTURED, BEFORE_TEXT } from "./outcome.ts";
+import { fault, within } from "./write.ts";
+
+/** Twice this fills the largest `--max-message`. It ends a value that repeats its parts, before memory does. */
+const MOST_BYTES = 2 ** 27;
+/** Up to here a result is quicker to send as a string. Anything but ASCII is slow to decode, and counts many times. */
+const MOST_DECODED = 8192;
+const COST_BEYOND_ASCII = 16;
+
+/** A string that is long or not plain ASCII is encoded into the start of the buffer, a part at a time. */
+const STAGE_BYTES = 16 * 1024;
+const REGION_BYTES = 1024 * 1024;
+const JSON_START = STAGE_BYTES + 8;
+const ESCAPED_START = JSON_START + REGION_BYTES;
+const END = ESCAPED_START + REGION_BYTES;
+/** Room for a number, a date, or a short string or key, with the whole words that are stored past their ends. */
+const SHORT_BYTES = 128;
+/** Up to this length a loop is quicker than a call of the encoder. */
+const SHORT_STRING = 48;
+
+const QUOTE = 0x22;
+const COMMA = 0x2c;
+const COLON = 0x3a;
+const BACKSLASH = 0x5c;
+/** `\"`, stored with its low byte first, as all words here are. */
+const ESCAPED_QUOTE = 0x225c;
+
+// Never replaced, so V8 compiles its address and its length into the code. Pages that are not touched take no memory.
+const bytes = /* @__PURE__ */ new Uint8Array(END);
+const words = /* @__PURE__ */ (() => new DataView(bytes.buffer))();
+const stage = /* @__PURE__ */ bytes.subarray(0, STAGE_BYTES);
+const encoder = /* @__PURE__ */ new TextEncoder();
+const decoder = /* @__PURE__ */ new TextDecoder();
+
+const cursor = {
+  json: JSON_START,
+  escaped: ESCAPED_START,
+  /** What comes before the next key or item: a comma, or the bracket that is yet to open their container. */
+  separator: COMMA,
+  /** How many more bytes than UTF-16 code units have been written to each region. */
+  surplus: 0,
+};
+
+/** One value that is being written. A getter or a `toJSON()` may begin another, which goes after it in the buffer. */
+interface Frame {
+  jsonStart: number;
+  escapedStart: number;
+  /** What has been copied out of the full buffer, and how many bytes of JSON that is. */
+  spilled?: { json: Uint8Array[]; escaped: Uint8Array[]; length: number };
+}
+
+let frame: Frame | undefined;
+
+function spill(): void {
+  const { jsonStart, escapedStart } = frame as Frame;
+  (frame as Frame).spilled ??= { json: [], escaped: [], length: 0 };
+  const spilled = (frame as Required<Frame>).spilled;
+  spilled.length += cursor.json - jsonStart;
+  if (spilled.length > MOST_BYTES) fault("is too large to send");
+  spilled.json.push(bytes.slice(jsonStart, cursor.json));
+  spilled.escaped.push(bytes.slice(escapedStart, cursor.escaped));
+  cursor.json = jsonStart;
+  cursor.escaped = escapedStart;
+}
+
+/** The escaped copy is never the shorter one, so it alone is looked at. */
+export function reserve(length = SHORT_BYTES): void {
+  if (cursor.escaped > END - length) spill();
+}
+
+/** For ASCII that needs no escape, after `reserve`. So are the next two. */
+export function putByte(byte: number): void {
+  bytes[cursor.json++] = bytes[cursor.escaped++] = byte;
+}
+
+export function putAscii(text: string): void {
+  const { json, escaped } = cursor;
+  for (let index = 0; index < text.length; index++)
+    bytes[json + index] = bytes[escaped + index] = text.charCodeAt(index);
+  cursor.json = json + text.length;
+  cursor.escaped = escaped + text.length;
+}
+
+/** The last `count` digits of a whole number below 2 ** 31. */
+export function putDigits(number: number, count: number): void {
+  const { json, escaped } = cursor;
+  for (let index = count - 1, rest = number | 0; index >= 0; index--) {
+    const tens = (rest / 10) | 0;
+    bytes[json + index] = bytes[escaped + index] = 0x30 + rest - tens * 10;
+    rest = tens;
+  }
+  cursor.json = json + count;
+  cursor.escaped = escaped + count;
+}
+
+export function putQuote(): void {
+  bytes[cursor.json++] = QUOTE;
+  words.setUint16(cursor.escaped, ESCAPED_QUOTE, true);
+  cursor.escaped += 2;
+}
+
+/** A string, with its quotes. */
+export function putString(text: string): void {
+  reserve();
+  putQuote();
+  const { json, escaped } = cursor;
+  const { length } = text;
+  let index = 0;
+  if (length <= SHORT_STRING) {
+    for (; index < length; index++) {
+      const unit = text.charCodeAt(index);
+      if (unit < 0x20 || unit > 0x7f || unit === QUOTE || unit === BACKSLASH) break;
+      bytes[json + index] = bytes[escaped + index] = unit;
+    }
+  }
+  if (index < length) putEncoded(text);
+  else {
+    cursor.json = json + length;
+    cursor.escaped = escaped + length;
+  }
+  putQuote();
+}
+
+/** The encoder makes U+FFFD of half a surrogate pair, which would break a host's later requests. */
+function putEncoded(text: string): void {
+  for (let rest = text; rest !== ""; ) {
+    const { read, written } = encoder.encodeInto(rest, stage);
+    // A control character takes seven bytes in the escaped copy.
+    reserve(7 * written + SHORT_BYTES);
+    cursor.surplus += written - read;
+    bytes[written] = 0;
+    for (let at = copyUntilEscape(0); at < written; at = copyUntilEscape(at + 1)) putEscape(bytes[at] as number);
+    rest = read < rest.length ? rest.slice(read) : "";
+  }
+}
+
+/** Copies from the stage, four bytes at a time, and gives the place of the first byte that JSON must escape. */
+function copyUntilEscape(start: number): number {
+  const toJson = cursor.json - start;
+  const toEscaped = cursor.escaped - start;
+  for (let at = start; ; at += 4) {
+    const word = words.getInt32(at, true);
+    words.setInt32(toJson + at, word, true);
+    words.setInt32(toEscaped + at, word, true);
+    // Subtracting sets the top bit of a byte that is too small. Flipping 0x02 puts the quote just above the control
+    // characters, and flipping 0x5c makes the backslash zero. A borrow may mark later bytes too, but never earlier ones.
+    const marks = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
+    if (marks !== 0) {
+      const found = at + ((31 - Math.clz32(marks & -marks)) >> 3);
+      cursor.json = toJson + found;
+      cursor.escaped = toEscaped + found;
+      return found;
+    }
+  }
+}
+
+function putEscape(byte: number): void {
+  bytes[cursor.escaped++] = BACKSLASH;
+  putByte(BACKSLASH);
+  if (byte >= QUOTE) {
+    bytes[cursor.escaped++] = BACKSLASH;
+    putByte(byte);
+  } else if (byte >= 8 && byte <= 13 && byte !== 11) putByte("btn fr".charCodeAt(byte - 8));
+  else putAscii(`u${byte.toString(16).padStart(4, "0")}`);
+}
+
+export function openObject(): void {
+  cursor.separator = 0x7b;
+}
+
+export function openList(): void {
+  cursor.separator = 0x5b;
+}
+
+/** Ends an object or a list. */
+function close(bracket: number): void {
+  reserve();
+  if (cursor.separator !== COMMA) putByte(cursor.separator);
+  putByte(bracket);
+  cursor.separator = COMMA;
+}
+
+export const closeObject = (): void => close(0x7d);
+export const closeList = (): void => close(0x5d);
+
+/** Begins an item of a list. This and the next two return their key, for the writer of the value. */
+export function nextItem(index: number): number {
+  reserve();
+  putByte(cursor.separator);
+  cursor.separator = COMMA;
+  return index;
+}
+
+/** Begins a member of an object. */
+export function nextName(name: string): string {
+  nextItem(0);
+  putString(name);
+  putByte(COLON);
+  return name;
+}
+
+/** The same, several times as fast, for a key that a type declares. */
+export function nextKey({ name, eights }: EncodedKey): string {
+  if (eights === undefined) return nextName(name);
+  reserve();
+  const { json, escaped, separator } = cursor;
+  const { length } = name;
+  words.setUint16(json, separator | (QUOTE << 8), true);
+  words.setUint32(escaped, separator | (ESCAPED_QUOTE << 8), true);
+  for (let index = 0; index < eights.length; index++) {
+    words.setFloat64(json + 2 + 8 * index, eights[index] as number);
+    words.setFloat64(escaped + 3 + 8 * index, eights[index] as number);
+  }
+  words.setUint16(json + 2 + length, QUOTE | (COLON << 8), true);
+  words.setUint32(escaped + 3 + length, ESCAPED_QUOTE | (COLON << 16), true);
+  cursor.json = json + length + 4;
+  cursor.escaped = escaped + length + 6;
+  cursor.separator = COMMA;
+  return name;
+}
+
+export interface EncodedKey {
+  name: string;
+  /** If it is short and plain ASCII: each eight of its bytes as the double that has them, which is never NaN. */
+  eights: number[] | undefined;
+}
+
+export function encodeKeys(...names: string[]): EncodedKey[] {
+  return names.map((name) => {
+    if (!/^[ !#-[\]-~]{1,64}$/.test(name)) return { name, eights: undefined };
+    const eights: number[] = [];
+    encoder.encodeInto(name.padEnd(64), stage);
+    for (let at = 0; at < name.length; at += 8) eights.push(words.getFloat64(at));
+    return { name, eights };
+  });
+}
+
+/** Runs a writer, and hands `copy` the frame that holds what it wrote. */
+function capture<Copy>(
+  write: (value: never) => void,
+  value: unknown,
+  copy: (frame: Frame) => Copy,
+  root?: string,
+): Copy {
+  const outer = frame;
+  // Each value has half the buffer at least.
+  if (outer !== undefined) reserve(REGION_BYTES / 2);
+  const { json, escaped, separator, surplus } = cursor;
+  const own: Frame = { jsonStart: json, escapedStart: escaped, spilled: undefined };
+  frame = own;
+  cursor.surplus = 0;
+  try {
+    write(value as never);
+    return copy(own);
+  } catch (error) {
+    return within(error, undefined, root);
+  } finally {
+    frame = outer;
+    cursor.json = json;
+    cursor.escaped = escaped;
+    cursor.separator = separator;
+    cursor.surplus = surplus;
+  }
+}
+
+/** Pieces of bytes, and of ASCII text, as one new array. */
+function joined(pieces: (Uint8Array | string)[]): Uint8Array {
+  const whole = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    if (typeof piece !== "string") whole.set(piece, at);
+    else for (let index = 0; index < piece.length; index++) whole[at + index] = piece.charCodeAt(index);
+    at += piece.length;
+  }
+  return whole;
+}
+
+function copyText({ jsonStart, spilled }: Frame): string {
+  const rest = bytes.subarray(jsonStart, cursor.json);
+  return decoder.decode(spilled === undefined ? rest : joined([...spilled.json, rest]));
+}
+
+function copyOutcome({ jsonStart, escapedStart, spilled }: Frame): Outcome {
+  const { json, escaped, surplus } = cursor;
+  const jsonBytes = (spilled?.length ?? 0) + json - jsonStart;
+  if (spilled === undefined && jsonBytes + COST_BEYOND_ASCII * surplus <= MOST_DECODED) {
+    // The decoder takes longer to enter than to run, so it gets both copies at once.
+    bytes.copyWithin(escaped, jsonStart, json);
+    const both = decoder.decode(bytes.subarray(escapedStart, escaped + jsonBytes));
+    const middle = escaped - escapedStart - surplus;
+    return {
+      members: BEFORE_TEXT + both.slice(0, middle) + AFTER_TEXT,
+      structured: both.slice(middle),
+      isBareText: true,
+    };
+  }
+  const encoded = joined([
+    BEFORE_TEXT,
+    ...(spilled?.escaped ?? []),
+    bytes.subarray(escapedStart, escaped),
+    AFTER_TEXT + BEFORE_STRUCTURED,
+    ...(spilled?.json ?? []),
+    bytes.subarray(jsonStart, json),
+  ]);
+  return { encoded, structuredAt: encoded.length - jsonBytes, structuredLength: jsonBytes - surplus };
+}
+
+/** The JSON that a writer writes. `root` names the value in a `BrokenValue`. */
+export function serialize(write: (value: never) => void, value: unknown, root?: string): string {
+  return capture(write, value, copyText, root);
+}
+
+/** The result that has a writer's JSON, which must be an object's, as its structured content and as its text. */
+export function present(write: (value: never) => void, value: unknown): Outcome {
+  return capture(write, value, copyOutcome);
+}
+
+/** The same for any other JSON, which goes under the key "result". */
+export function presentWrapped(write: (value: never) => void, value: unknown): Outcome {
+  return present((wrapped) => {
+    openObject();
+    nextName("result");
+    write(wrapped);
+    closeObject();
+  }, value);
+}

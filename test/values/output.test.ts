@@ -1,0 +1,178 @@
+// Results are written as bytes into one reused buffer. JSON.stringify says what must come out.
+
+import fc from "fast-check";
+import { beforeAll, expect, test } from "vitest";
+import { presentDynamic, serializeAny } from "../../runtime/values/any.ts";
+import { asText } from "../../runtime/values/outcome.ts";
+import { buildSource } from "../support/build.ts";
+import { connectOver, connectStdio, TRANSPORTS } from "../support/transports.ts";
+
+const LONG_KEY = "k".repeat(65);
+
+const SOURCE = `
+type Mark = { kind: "point"; at: [number, number] } | { kind: "note"; text: string | null };
+interface Item {
+  first?: string;
+  eightKey: number;
+  a_key_of_17_bytes: boolean;
+  'é"\\n': string;
+  ${LONG_KEY}?: Date;
+  marks: Mark[];
+  byName: Record<string, number>;
+  extra: unknown;
+  children?: Item[];
+}
+const parse = (json: string) => JSON.parse(json, (key, value) => (key === "${LONG_KEY}" ? new Date(value) : value));
+/** @tool */
+export function typed(json: string): { items: Item[] } { return parse(json); }
+/** @tool */
+export function untyped(json: string): unknown { return parse(json); }
+/**
+ * @tool
+ * @unchecked
+ */
+export function unchecked(json: string): { items: Item[] } { return parse(json); }
+/** @tool */
+export async function filled(text: string, count: number) { return { rows: Array<string>(count).fill(text) }; }
+/**
+ * @tool
+ * @worker
+ */
+export function filled_by_worker(text: string, count: number) { return { rows: Array<string>(count).fill(text) }; }
+/** @tool */
+export function document(text: string, times: number) { return { text: text.repeat(times), times, at: new Date(0) }; }`;
+
+const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
+const HALVES = ["\ud83d", "\ude00"];
+const anyUnit = fc.constantFrom(...ASCII, ...'""\\\\\n\x80¢Üé\u2028語\ufeff\uffff😀', ...HALVES);
+const plainUnit = fc.constantFrom(..."ab !#[]");
+const name = fc.string({ unit: fc.constantFrom(...'az"\\\n\0é語😀'), maxLength: 9 });
+const text = fc.oneof(
+  fc.string({ unit: anyUnit, maxLength: 12 }),
+  fc.string({ unit: plainUnit, maxLength: 70, size: "max" }),
+  fc.string({ unit: fc.oneof({ arbitrary: plainUnit, weight: 9 }, anyUnit), maxLength: 120, size: "max" }),
+);
+const number = fc.oneof(
+  fc.double({ noNaN: true, noDefaultInfinity: true }),
+  fc.maxSafeInteger(),
+  fc.tuple(fc.integer(), fc.integer({ min: -7, max: 11 })).map(([digits, places]) => Number(`${digits}e${-places}`)),
+);
+const date = fc.oneof(
+  fc.date({ noInvalidDate: true }),
+  fc.date({ noInvalidDate: true, min: new Date("-000002-01-01"), max: new Date("+010002-01-01") }),
+);
+const { item } = fc.letrec((tie) => ({
+  json: fc.oneof(
+    { maxDepth: 2 },
+    fc.oneof(text, number, fc.boolean(), fc.constant(null)),
+    fc.array(tie("json"), { maxLength: 3 }),
+    fc.dictionary(name, tie("json"), { maxKeys: 3 }),
+  ),
+  item: fc.record({
+    first: fc.option(text, { nil: undefined }),
+    eightKey: number,
+    a_key_of_17_bytes: fc.boolean(),
+    'é"\n': text,
+    [LONG_KEY]: fc.option(date, { nil: undefined }),
+    marks: fc.array(
+      fc.oneof(
+        fc.record({ kind: fc.constant("point"), at: fc.tuple(number, number) }),
+        fc.record({ kind: fc.constant("note"), text: fc.option(text) }),
+      ),
+      { maxLength: 3 },
+    ),
+    byName: fc.dictionary(name, number, { maxKeys: 3 }),
+    extra: tie("json"),
+    children: fc.option(fc.array(tie("item"), { maxLength: 2 }), { nil: undefined, maxDepth: 2 }),
+  }),
+}));
+
+const stringify = (value: unknown) =>
+  JSON.stringify(value, (_, part) => (typeof part === "string" ? part.toWellFormed() : part));
+
+/** A failure shows where the texts part, and not megabytes of both. */
+function expectJson({ content, structuredContent }, expected: string) {
+  for (const json of [content[0].text, JSON.stringify(structuredContent)]) {
+    let at = json === expected ? json.length : 0;
+    while (at < json.length && json[at] === expected[at]) at++;
+    expect(json.slice(Math.max(at - 40, 0), at + 40)).toBe(expected.slice(Math.max(at - 40, 0), at + 40));
+  }
+}
+
+let file: string;
+beforeAll(async () => {
+  file = await buildSource(SOURCE, { with: ["ws", "unix"] });
+});
+
+const items = fc.sample(item, { seed: 11, numRuns: 300 });
+
+test.each(["typed", "untyped", "unchecked"])("%s results of any size are what JSON.stringify gives", async (tool) => {
+  const client = connectStdio(file);
+  const lists = [...items.map((one) => [one]), [], items.slice(0, 30), Array(5).fill(items).flat()];
+  for (const list of lists) {
+    const value = { items: list };
+    expectJson(await client.call(tool, { json: JSON.stringify(value) }), stringify(value));
+  }
+});
+
+test("a long string is whole, wherever its characters meet the end of a buffer", async () => {
+  const client = connectStdio(file);
+  for (const text of ["a", "a😀", "語\n", '"', "\x01", "ab\ud83d", "é\\ab"]) {
+    for (const times of [1, 600, 16_384, 400_000]) {
+      expectJson(
+        await client.call("document", { text, times }),
+        stringify({ text: text.repeat(times), times, at: new Date(0) }),
+      );
+    }
+  }
+});
+
+test.each(TRANSPORTS)("over %s, results that wait to be sent keep their own bytes", async (transport) => {
+  const client = await connectOver(transport, file);
+  await client.greet("2025-11-25");
+  const calls = Array.from({ length: 24 }, async (_, at) => {
+    const [text, count] = [`${at} "語" `.repeat(9), [2, 20, 4000][at % 3]];
+    const result = await client.call(at % 4 ? "filled" : "filled_by_worker", { text, count });
+    expectJson(result, JSON.stringify({ rows: Array(count).fill(text) }));
+  });
+  await Promise.all(calls);
+});
+
+test("a revision with no structured content gets a long result's text alone", async () => {
+  const client = connectStdio(file);
+  await client.greet("2025-03-26");
+  const text = JSON.stringify({ rows: Array(5000).fill("é") });
+  expect(await client.call("filled", { text: "é", count: 5000 })).toEqual({ content: [{ type: "text", text }] });
+});
+
+test.each([1, 300_000, 700_000])(
+  "a getter may write, or fail to write, a value of its own after %d characters",
+  (length) => {
+    const before = "é".repeat(length);
+    const inner = { list: ['"'.repeat(length)], empty: {} };
+    const value = {
+      before,
+      nested: {
+        get written() {
+          return serializeAny(inner);
+        },
+        get failed() {
+          expect(() => serializeAny({ list: [before, Number.NaN] })).toThrow("result.list[1] should be a number");
+          return [];
+        },
+      },
+    };
+    const { members, structured } = asText(presentDynamic(value));
+    const expected = JSON.stringify({ before, nested: { written: JSON.stringify(inner), failed: [] } });
+    expectJson({ ...JSON.parse(`{${members}}`), structuredContent: JSON.parse(structured) }, expected);
+  },
+);
+
+test("a Date whose class has its own ISO form keeps it", () => {
+  class Zoned extends Date {
+    toISOString() {
+      return "2026-01-01T09:00:00+09:00";
+    }
+  }
+  expect(serializeAny([new Zoned()])).toBe('["2026-01-01T09:00:00+09:00"]');
+});

@@ -7,7 +7,7 @@ import { decodeMcpResource } from "../../runtime/bfast/index.ts";
 import { buildFile, writeProject } from "../support/build.ts";
 import { connectOver, connectStdio, TRANSPORTS } from "../support/transports.ts";
 import { MODERN } from "../support/wire-client.ts";
-import { NODE_20_16, NODE_22, NODE_24 } from "./programs.ts";
+import { NODE_20_16, NODE_22, NODE_24, NODE_26 } from "./programs.ts";
 
 const built: Record<string, string> = {};
 beforeAll(async () => {
@@ -16,7 +16,7 @@ beforeAll(async () => {
   }
 });
 
-const NODES = Object.entries({ "20.16": NODE_20_16, 22: NODE_22, 24: NODE_24 });
+const NODES = Object.entries({ "20.16": NODE_20_16, 22: NODE_22, 24: NODE_24, 26: NODE_26 });
 
 describe.each(NODES.flatMap(([version, node]) => ["commonjs", "module"].map((type) => [version, type, node])))(
   "on Node %s, as %s",

@@ -5,6 +5,10 @@ export function installed(path: string) {
   return join(import.meta.dirname, "node_modules", path);
 }
 
-export const NODE_22 = installed("node22/bin/node");
-export const NODE_24 = installed("node24/bin/node");
+/** These come from install-nodes.sh. */
+export const [NODE_22, NODE_24, NODE_26] = ["22", "24", "26"].map((version) =>
+  join(import.meta.dirname, ".nodes", version, "bin/node"),
+);
+
+/** From npm, since conda-forge has no build of this version. */
 export const NODE_20_16 = installed("node20/bin/node");

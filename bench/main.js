@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { helpText, readOptions } from "./options.js";
 import { describeMachine } from "./report/machine.js";
 import { writeBlock } from "./report/page.js";
-import { markdownTable, targetTable } from "./report/table.js";
+import { markdownTable, markdownTables, targetTable } from "./report/table.js";
 
 /** @import { Options } from "./options.js" */
 
@@ -12,7 +12,8 @@ import { markdownTable, targetTable } from "./report/table.js";
  * What the `run` of a section gives.
  * @typedef {object} Findings
  * @property {import("./report/table.js").Table[]} tables
- * @property {import("./report/table.js").Target[]} targets
+ * @property {import("./report/table.js").Table[]} [details] For the terminal alone.
+ * @property {import("./report/table.js").Target[]} targets For the terminal alone.
  * @property {string} [chart] For docs/throughput.svg.
  */
 
@@ -20,6 +21,7 @@ import { markdownTable, targetTable } from "./report/table.js";
 const SECTIONS = [
   "throughput",
   "start",
+  "commands",
   "many-tools",
   "openapi",
   "search",
@@ -27,9 +29,7 @@ const SECTIONS = [
   "bfast",
   "stream",
   "pages",
-  "auth",
-  "otel",
-  "dev",
+  "guards",
 ];
 
 const CHART = new URL("../docs/throughput.svg", import.meta.url);
@@ -42,15 +42,13 @@ const CHART = new URL("../docs/throughput.svg", import.meta.url);
 async function runSection(name, options) {
   const { run } = await import(`./sections/${name}.js`);
   /** @type {Findings} */
-  const { tables, targets, chart } = await run(options);
-  const parts = tables.filter(({ rows }) => rows.length > 0).map(markdownTable);
-  if (options.quick) parts.unshift("From a `--quick` run, which is too short to rely on.");
-  const markdown = parts.join("\n\n");
-  console.log(markdown);
-  if (targets.length > 0) console.log(`\n${markdownTable(targetTable(targets))}`);
+  const { tables, details = [], targets, chart } = await run(options);
+  const warning = options.quick ? "From a `--quick` run, which is too short to rely on.\n\n" : "";
+  const markdown = warning + markdownTables(tables);
+  console.log(markdownTables([...details, ...tables, targetTable(targets)]));
   if (options.write) {
     writeBlock(name, markdown);
-    writeBlock("machine", describeMachine());
+    writeBlock("machine", describeMachine(options.nodes));
     if (chart !== undefined) writeFileSync(CHART, chart);
   }
   return targets;
@@ -61,7 +59,7 @@ async function runSection(name, options) {
  * @param {Options} options
  */
 async function runSections(options) {
-  console.log(describeMachine());
+  console.log(describeMachine(options.nodes));
   const targets = [];
   const failed = [];
   for (const name of options.sections) {
@@ -72,6 +70,7 @@ async function runSections(options) {
       console.error(error);
       failed.push(name);
     }
+    console.log(`\nAt ${Math.round(process.uptime())} s.`);
   }
   const missed = targets.filter(({ isMet }) => !isMet);
   const seconds = Math.round(process.uptime());

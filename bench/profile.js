@@ -12,7 +12,6 @@ import { figure } from "./report/format.js";
 import { markdownTable } from "./report/table.js";
 
 const SAMPLE_MICROSECONDS = 250;
-const WARM_SECONDS = 0.7;
 const SHOWN = 25;
 
 /** @param {import("./options.js").Options} options */
@@ -44,7 +43,7 @@ async function profileOne(workload, transport, node, seconds) {
   const span = await withChannels([profiled], transport, async ([channel]) => {
     const load = new Load(channel, workload, requests);
     await load.learn((await load.sample()).bytes);
-    await load.run(WARM_SECONDS);
+    await load.warmUp();
     const [from, warmCalls, warmMs] = [now(), load.calls, channel.server.busyMs()];
     await load.run(seconds);
     return { from, to: now(), callNs: ((channel.server.busyMs() - warmMs) * 1e6) / (load.calls - warmCalls) };

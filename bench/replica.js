@@ -4,12 +4,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { buildNbmcp, serverSource } from "./lib/build.js";
 import { withConnections } from "./lib/connect.js";
-import { compareRates } from "./lib/rates.js";
 import { redisWork, startRedis } from "./lib/redis.js";
 import { awaitTask, sharedRequests, startTask } from "./lib/shared-requests.js";
+import { compareSmallCalls } from "./lib/small-call.js";
 import { compareStarts } from "./lib/starts.js";
 import { timed } from "./lib/stats.js";
-import { WORKLOADS } from "./lib/workloads.js";
 import { bytes, figure, milliseconds, withSpread } from "./report/format.js";
 import { writeBlock } from "./report/page.js";
 import { markdownTable } from "./report/table.js";
@@ -45,14 +44,14 @@ async function processCosts() {
   };
   const all = Object.values(launches);
   const starts = await compareStarts(all, "http", quick);
-  const rates = await withConnections(all, "http", (connections) => compareRates(connections, WORKLOADS.small, quick));
+  const calls = await compareSmallCalls(all, "http", quick);
   const rows = Object.keys(launches).map((name, at) => [
     name,
     withSpread(starts[at].ms, milliseconds),
     withSpread(starts[at].resident, bytes),
-    withSpread(rates[at].map(({ perSecond }) => perSecond)),
+    `${figure(calls[at].cost)} µs`,
   ]);
-  return { columns: ["One replica", "Start to first result", "Memory then", "Plain calls a second"], rows };
+  return { columns: ["One replica", "Start to first result", "Memory then", "A small call"], rows };
 }
 
 /** Waits for BullMQ to have no job left, at the cost of a few commands. */

@@ -18,6 +18,7 @@ const STALL_MS = 30_000;
 export class Channel {
   /** The most requests in one batch. */
   width = 64;
+  isWarm = false;
   /** @type {string[]} */
   #messages = [];
   #awaited = 0;

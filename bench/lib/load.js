@@ -6,11 +6,17 @@ import { interleave } from "./stats.js";
 
 /** @import { Channel } from "./channels.js" */
 /** @import { Workload } from "../workloads/index.js" */
-/** @typedef {{ warmSeconds: number, turns: number, turnSeconds: number }} Pace */
 
 /** Large calls go in smaller batches, of about this many bytes in and out. */
 const BATCH_BYTES = 1_000_000;
 const SMALLEST_BATCH = 2;
+
+/** V8 optimizes code by how often it has run, so a slow server needs a longer warm-up than a fast one. */
+const WARM_UP = { calls: 8000, bytes: 8_000_000, leastSeconds: 0.15, mostSeconds: 0.8 };
+/** How many warm-ups a new process gets, since none of its code is optimized yet. */
+const FIRST_WARM_UPS = 3;
+const TURNS = 8;
+const TURN_SECONDS = 0.035;
 
 /** One server under one workload. */
 export class Load {
@@ -18,6 +24,7 @@ export class Load {
   /** @type {{ send: () => void, size: number, expected: Set<string> }[]} */
   #batches = [];
   #turn = 0;
+  #bytes = 0;
 
   /**
    * @param {Channel} channel
@@ -65,7 +72,8 @@ export class Load {
    */
   async learn(bytes) {
     const fitting = 2 ** Math.floor(Math.log2(BATCH_BYTES / bytes));
-    const size = Math.min(this.channel.width, Math.max(SMALLEST_BATCH, fitting));
+    const size = this.workload.alone ? 1 : Math.min(this.channel.width, Math.max(SMALLEST_BATCH, fitting));
+    this.#bytes = bytes;
     const learned = [];
     for (let first = 0; first < this.requests.length; first += size) {
       const send = this.channel.prepare(Array.from({ length: size }, (_, at) => this.#request(first + at)));
@@ -75,6 +83,16 @@ export class Load {
     }
     const callOf = (/** @type {any} */ { id, params }) => id ?? params.progressToken;
     return learned.sort((a, b) => callOf(a) - callOf(b)).map(this.workload.essence ?? asJson);
+  }
+
+  async warmUp() {
+    const { calls, bytes, leastSeconds, mostSeconds } = WARM_UP;
+    const factor = this.channel.isWarm ? 1 : FIRST_WARM_UPS;
+    const wanted = this.calls + factor * Math.min(calls, bytes / this.#bytes);
+    const end = performance.now() + factor * mostSeconds * 1000;
+    await this.run(factor * leastSeconds);
+    while (this.calls < wanted && performance.now() < end) await this.run(0);
+    this.channel.isWarm = true;
   }
 
   /**
@@ -127,13 +145,13 @@ export async function checkAgainst(load, bytes, right) {
  * The turns are short, so that the machine's drift falls on all alike. They are added up rather than ranked, since a
  * median would leave out the full garbage collections.
  * @param {Load[]} loads
- * @param {Pace} pace
+ * @param {number} [turns]
  * @returns {Promise<number[]>} Microseconds of processor time a call.
  */
-export async function compareCosts(loads, { warmSeconds, turns, turnSeconds }) {
-  for (const load of loads) await load.run(warmSeconds);
+export async function compareCosts(loads, turns = TURNS) {
+  for (const load of loads) await load.warmUp();
   const before = loads.map(({ calls, channel }) => ({ calls, ms: channel.server.processorMs() }));
-  await interleave(loads, turns, (load) => load.run(turnSeconds));
+  await interleave(loads, turns, (load) => load.run(TURN_SECONDS));
   return loads.map(
     ({ calls, channel }, at) => ((channel.server.processorMs() - before[at].ms) * 1000) / (calls - before[at].calls),
   );

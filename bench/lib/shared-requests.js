@@ -3,7 +3,7 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { setTimeout as sleep } from "node:timers/promises";
 import { POST_HEADERS, REVISIONS } from "./messages.js";
-import { WORKLOADS } from "./workloads.js";
+import { SMALL_CALL } from "./small-call.js";
 
 const YES = { action: "accept", content: { confirm: true } };
 const META = {
@@ -90,7 +90,7 @@ export async function sharedRequests(a, b) {
   /** @type {(method: string, params: object) => Promise<any>} */
   const legacy = (method, params) => post(b, { id: 1, method, params }, session).then(resultOf);
   return {
-    "plain call": () => legacy("tools/call", { name: WORKLOADS.small.tool, arguments: WORKLOADS.small.args }),
+    "plain call": () => legacy("tools/call", { name: SMALL_CALL.tool, arguments: SMALL_CALL.args }),
     "resource update": () => modern(a, "tools/call", { name: "touch" }),
     async "question answered elsewhere, 2026"() {
       const { requestState, inputRequests } = await modern(a, "tools/call", { name: "ask" });

@@ -1,7 +1,7 @@
 import { withConnections } from "./connect.js";
 import { checkReply } from "./replies.js";
+import { SMALL_CALL } from "./small-call.js";
 import { interleave } from "./stats.js";
-import { WORKLOADS } from "./workloads.js";
 
 /**
  * Starts each server many times, in turns, and makes the small call.
@@ -11,12 +11,12 @@ import { WORKLOADS } from "./workloads.js";
  * @returns {Promise<{ ms: number[], resident: number[] }[]>} From spawn to the result, and the memory then.
  */
 export async function compareStarts(launches, transport, quick) {
-  const rounds = await interleave(launches, 1 + (quick ? 2 : 41), (launch) => {
+  const rounds = await interleave(launches, 1 + (quick ? 2 : 21), (launch) => {
     const start = performance.now();
     return withConnections([launch], transport, async ([{ server, client }]) => {
-      const reply = await client.call(WORKLOADS.small);
+      const reply = await client.call(SMALL_CALL);
       const ms = performance.now() - start;
-      checkReply(reply, WORKLOADS.small);
+      checkReply(reply, SMALL_CALL);
       return { ms, resident: server.memory().resident };
     });
   });

@@ -3,6 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withChannels } from "./channels.js";
+import { contender } from "./contenders.js";
 import { checkAgainst, compareCosts, Load } from "./load.js";
 import { scratchFolder } from "./scratch.js";
 
@@ -21,11 +22,22 @@ import { scratchFolder } from "./scratch.js";
  * @property {Map<Contender, number>} costs Microseconds of processor time a call, for those that can run it.
  */
 
-/** A new process has all of its code to optimize. For a later workload it has only that workload's own. */
-const PACES = {
-  full: { firstWarmSeconds: 0.7, warmSeconds: 0.2, turns: 8, turnSeconds: 0.035 },
-  quick: { firstWarmSeconds: 0.5, warmSeconds: 0.25, turns: 8, turnSeconds: 0.035 },
-};
+/**
+ * @param {Measurement} measurement
+ * @param {Contender | undefined} one
+ * @returns {number} The floor's processor time over its own, or NaN if it did not run.
+ */
+export function speedOf({ costs }, one) {
+  return Number(costs.get(contender("floor"))) / Number(costs.get(one));
+}
+
+/**
+ * @param {Measurement} measurement
+ * @returns {Contender | undefined}
+ */
+export function bestPeer({ costs }) {
+  return [...costs].filter(([{ kind }]) => kind === "peer").sort(([, a], [, b]) => a - b)[0]?.[0];
+}
 
 const STORE = scratchFolder("stored");
 
@@ -89,11 +101,9 @@ function excuse({ kind, name }, error) {
  * @param {Contender[]} contenders The floor first, and then nbmcp.
  * @param {Interface} transport
  * @param {Node} node
- * @param {boolean} quick
  * @returns {Promise<Measurement[]>}
  */
-export async function measureWorkloads(workloads, contenders, transport, node, quick) {
-  const { firstWarmSeconds, ...pace } = PACES[quick ? "quick" : "full"];
+export async function measureWorkloads(workloads, contenders, transport, node) {
   const groupOf = (/** @type {Workload} */ { entry, era }) => `${entry} ${era}`;
   const measurements = [];
   for (const key of new Set(workloads.map(groupOf))) {
@@ -109,8 +119,7 @@ export async function measureWorkloads(workloads, contenders, transport, node, q
         const loads = new Map(present.map((one, at) => [one, new Load(channels[at], workload, requests)]));
         for (const one of present) if (!canRun(one, workload, transport)) loads.delete(one);
         const sizes = await checkReplies(loads);
-        const warmSeconds = workload === group[0] ? firstWarmSeconds : pace.warmSeconds;
-        const costs = await compareCosts([...loads.values()], { ...pace, warmSeconds });
+        const costs = await compareCosts([...loads.values()]);
         const byContender = new Map([...loads.keys()].map((one, at) => [one, costs[at]]));
         measurements.push({ workload, transport, node, ...sizes, costs: byContender });
       }

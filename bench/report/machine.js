@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus, machine, totalmem, type } from "node:os";
 import { bytes } from "./format.js";
@@ -15,14 +14,16 @@ function packageVersion(folder) {
   return `${name} ${version}`;
 }
 
-/** @returns {string} A Markdown list. */
-export function describeMachine() {
-  const wrk = /\d+\.\d+\.\d+/.exec(spawnSync("wrk", ["--version"], { encoding: "utf8" }).stdout ?? "")?.[0];
+/**
+ * @param {import("../options.js").Node[]} nodes
+ * @returns {string} A Markdown list.
+ */
+export function describeMachine(nodes) {
   /** @param {string[]} names */
   const versions = (names) => names.map((name) => packageVersion(`node_modules/${name}`)).join(", ");
   return [
     `- ${cpus()[0].model.trim()}, ${availableParallelism()} cores, ${bytes(totalmem())}, ${type()} on ${machine()}`,
-    `- Node ${process.versions.node}, wrk ${wrk ?? "not installed"}, ${packageVersion("..")}`,
+    `- ${packageVersion("..")} on Node ${nodes.map(({ version }) => version).join(", ")}`,
     `- ${versions(PEERS)}`,
     `- with ${versions(PEER_PARTS)}`,
   ].join("\n");

@@ -60,3 +60,14 @@ export function markdownTable({ caption, columns, rows }) {
   });
   return [...(caption ? [caption, ""] : []), ...lines].join("\n");
 }
+
+/**
+ * @param {Table[]} tables Those with no rows are left out.
+ * @returns {string}
+ */
+export function markdownTables(tables) {
+  return tables
+    .filter(({ rows }) => rows.length > 0)
+    .map(markdownTable)
+    .join("\n\n");
+}

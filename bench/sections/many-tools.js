@@ -1,14 +1,12 @@
 import { statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { buildNbmcp } from "../lib/build.js";
-import { withConnections } from "../lib/connect.js";
 import { contender, launchesOf } from "../lib/contenders.js";
 import { toolsSource } from "../lib/generated-tools.js";
-import { compareRates } from "../lib/rates.js";
 import { scratchFolder } from "../lib/scratch.js";
+import { compareSmallCalls } from "../lib/small-call.js";
 import { compareStarts } from "../lib/starts.js";
 import { interleave, median, timed } from "../lib/stats.js";
-import { WORKLOADS } from "../lib/workloads.js";
 import { bytes, figure, milliseconds, times, withSpread } from "../report/format.js";
 import { atLeast, atMost } from "../report/table.js";
 
@@ -34,23 +32,22 @@ export async function run({ quick }) {
   const launches = entries.map((entry) => ({ args: [fileOf(entry)], era: "2025" }));
   const [floor] = await launchesOf([contender("floor")]);
   const [floorStart, ...starts] = await compareStarts([floor, ...launches], "stdio", quick);
-  const rounds = await withConnections(launches, "stdio", (all) => compareRates(all, WORKLOADS.small, quick));
-  const rates = rounds.map((samples) => samples.map(({ perSecond }) => perSecond));
+  const calls = await compareSmallCalls(launches, "stdio", quick);
 
   const rows = COUNTS.map((count, at) => [
     figure(count),
     withSpread(builds[at], milliseconds),
     bytes(statSync(fileOf(entries[at])).size),
     withSpread(starts[at].ms, milliseconds),
-    withSpread(rates[at]),
+    `${figure(calls[at].cost)} µs`,
   ]);
   const floorRow = ["floor", "", "", withSpread(floorStart.ms, milliseconds), ""];
   return {
-    tables: [{ columns: ["Tools", "Build", "server.js", "First result", "Calls a second"], rows: [floorRow, ...rows] }],
+    tables: [{ columns: ["Tools", "Build", "server.js", "First result", "A small call"], rows: [floorRow, ...rows] }],
     targets: [
       atMost("1,000 tools: build against 100", median(builds[2]) / median(builds[1]), 5, times),
       atMost("1,000 tools: first result against the floor", median(starts[2].ms) / median(floorStart.ms), 1.5, times),
-      atLeast("1,000 tools: calls a second against 3", median(rates[2]) / median(rates[0]), AS_FAST, times),
+      atLeast("1,000 tools: speed of a call against 3", calls[0].cost / calls[2].cost, AS_FAST, times),
     ],
   };
 }

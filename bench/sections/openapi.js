@@ -11,9 +11,9 @@ import { medianOf, speedsAgainst } from "../lib/rates.js";
 import { templateOf } from "../lib/replies.js";
 import { scratchFolder } from "../lib/scratch.js";
 import { CLEAN_ENV, ServerProcess } from "../lib/server-process.js";
+import { SMALL_CALL } from "../lib/small-call.js";
 import { interleave, median } from "../lib/stats.js";
 import { loadUnordered } from "../lib/unordered-load.js";
-import { WORKLOADS } from "../lib/workloads.js";
 import { bytes, figure, milliseconds, times, withSpread } from "../report/format.js";
 import { atLeast, atMost } from "../report/table.js";
 
@@ -125,7 +125,7 @@ export async function run({ quick }) {
   const api = new ServerProcess([serverSource("mock-api.js"), PATH, reply]);
   const subjects = await subjectsFor(document, server, new URL(await api.listening()).origin);
   const [floorLaunch] = await launchesOf([contender("floor")]);
-  const floor = { name: "floor", launch: floorLaunch, call: WORKLOADS.small };
+  const floor = { name: "floor", launch: floorLaunch, call: SMALL_CALL };
 
   /** @param {Subject} subject */
   const measureStart = (subject) => {

@@ -1,27 +1,29 @@
-import { TRANSPORT_NAMES } from "../lib/connect.js";
 import { measureWorkloads } from "../lib/workload-runs.js";
-import { bytes, figure, times } from "../report/format.js";
+import { chartOf, detailTables, pageTables } from "../report/throughput-tables.js";
+import { throughputTargets } from "../report/throughput-targets.js";
 
-export async function run({ workloads, contenders, interfaces, nodes, quick, isNarrowed }) {
-  const tables = [];
+/**
+ * To keep a full run short, only some workloads run beyond stdio, and only the floor and nbmcp on the older Nodes.
+ * @param {import("../options.js").Options} options
+ * @returns {Promise<import("../main.js").Findings>}
+ */
+export async function run(options) {
+  const { workloads, heldOut, contenders, interfaces, nodes, quick, isNarrowed } = options;
+  const measurements = [];
   for (const transport of interfaces) {
-    const chosen = workloads.filter(({ everywhere }) => everywhere || isNarrowed || transport === "stdio");
+    const chosen = [...workloads, ...heldOut].filter(
+      ({ everywhere }) => everywhere || isNarrowed || transport === "stdio",
+    );
     for (const node of nodes) {
-      const measured = await measureWorkloads(chosen, contenders, transport, node, quick);
-      const [floor, ...others] = contenders.filter(({ transports }) => transports.includes(transport));
-      tables.push({
-        caption: `${TRANSPORT_NAMES[transport]}, ${node.name}. Speed against the floor, and microseconds a call:`,
-        columns: ["Workload", "Size", "floor", ...others.map(({ name }) => name)],
-        rows: measured.map(({ workload, bytes: size, costs }) => [
-          workload.name,
-          bytes(size),
-          figure(costs.get(floor)),
-          ...others.map((one) =>
-            costs.has(one) ? `${times(costs.get(floor) / costs.get(one))} (${figure(costs.get(one))})` : "",
-          ),
-        ]),
-      });
+      const present = isNarrowed || quick || node === nodes.at(-1) ? contenders : contenders.slice(0, 2);
+      measurements.push(...(await measureWorkloads(chosen, present, transport, node)));
     }
   }
-  return { tables, targets: [] };
+  const isWhole = !isNarrowed && interfaces.includes("stdio") && interfaces.includes("http");
+  return {
+    details: detailTables(measurements, options),
+    tables: isWhole ? pageTables(measurements, options) : [],
+    targets: throughputTargets(measurements, options),
+    chart: isWhole ? chartOf(measurements, options) : undefined,
+  };
 }

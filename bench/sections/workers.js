@@ -4,8 +4,8 @@ import { withConnections } from "../lib/connect.js";
 import { FULL_ZOD } from "../lib/contenders.js";
 import { checkReply } from "../lib/replies.js";
 import { singleCalls } from "../lib/single-calls.js";
+import { SMALL_CALL } from "../lib/small-call.js";
 import { interleave, median, quantile, timed } from "../lib/stats.js";
-import { WORKLOADS } from "../lib/workloads.js";
 import { milliseconds, times, withSpread } from "../report/format.js";
 import { atMost } from "../report/table.js";
 
@@ -38,7 +38,7 @@ export async function run({ quick }) {
  */
 async function besideASpin(connections, quick) {
   for (const { client } of connections) {
-    await singleCalls(client, WORKLOADS.small, 0.3);
+    await singleCalls(client, SMALL_CALL, 0.3);
     await callDuringSpin(client, 200);
   }
   const rounds = await interleave(connections, quick ? 1 : 3, ({ client }) => callDuringSpin(client, 1000));
@@ -61,11 +61,11 @@ async function callDuringSpin(client, ms) {
   const spinning = client.call(spin);
   const calls = [];
   for (const end = performance.now() + ms; performance.now() < end; await sleep(CALL_EVERY_MS)) {
-    calls.push(client.call(WORKLOADS.small));
+    calls.push(client.call(SMALL_CALL));
   }
   const [spun, ...replies] = await Promise.all([spinning, ...calls]);
   checkReply(spun, spin);
-  return replies.map((reply) => checkReply(reply, WORKLOADS.small).ms);
+  return replies.map((reply) => checkReply(reply, SMALL_CALL).ms);
 }
 
 /**

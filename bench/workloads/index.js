@@ -18,6 +18,7 @@ import { Data } from "./data.js";
  * @property {import("../lib/messages.js").Era} [era]
  * @property {"signal" | "progress"} [needs] Not every peer gives these to a function.
  * @property {number} [notifications] How many come before each reply.
+ * @property {boolean} [alone] Each call waits for the reply to the one before.
  * @property {boolean} [fails] The right reply is an error.
  * @property {(message: any) => unknown} [essence] The part of a reply that all servers share, where they may differ.
  * @property {RegExp} [varies] The part of a reply that is new each time.

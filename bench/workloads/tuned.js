@@ -140,6 +140,7 @@ const everywhere = true;
 export const WORKLOADS = [
   ...servedBy(new URL("tools.ts", import.meta.url), [
     { name: "async", title: "a small async tool", ...typed, everywhere, send: calling("weather_async", place) },
+    { name: "alone", title: "the same, one call at a time", ...typed, alone: true, send: calling("weather_async", place) },
     { name: "sync", title: "a small sync tool", ...typed, send: calling("weather", place) },
     { name: "waits", title: "a small tool that waits a turn", ...typed, everywhere, send: calling("weather_later", place) },
     { name: "signal", title: "a small tool that reads `ctx.signal`", ...typed, needs: "signal", send: calling("weather_signal", place) },

@@ -6,10 +6,11 @@ import { missingEntry, notSource, notUtf8, syntaxError } from "../diagnostics/ca
 import { BuildError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Model } from "../model.ts";
 import { type CompileWithTypes, metadataCompiler } from "./project/decorator-metadata.ts";
+import { NeededTypes } from "./project/node-types.ts";
 import { messageOf, placeOfDiagnostic } from "./project/places.ts";
 import { ProgramLoader } from "./project/program.ts";
 import { Project } from "./project/project.ts";
-import { bundlerOptions, readConfiguration } from "./project/tsconfig.ts";
+import { bundlerOptions, type Configuration, readConfiguration } from "./project/tsconfig.ts";
 import { readModel } from "./read-model.ts";
 import { SchemaCatalogue } from "./schemas/catalogue.ts";
 
@@ -39,6 +40,7 @@ export class Analyzer {
   readonly #entry: string;
   readonly #tsconfig: string | undefined;
   readonly #loader = new ProgramLoader();
+  readonly #needed = new NeededTypes();
 
   constructor({ entry, tsconfig }: AnalyzerOptions) {
     this.#entry = resolve(entry);
@@ -53,7 +55,11 @@ export class Analyzer {
     if (!ts.sys.fileExists(this.#entry)) throw BuildError.of(missingEntry(shown));
     const entry = realpathSync(this.#entry);
     const configuration = readConfiguration(entry, this.#tsconfig);
-    const program = this.#loader.load(entry, configuration);
+    return this.#needed.untilEnough(() => this.#analyze(entry, shown, configuration));
+  }
+
+  #analyze(entry: string, shown: string, configuration: Configuration): Analysis {
+    const program = this.#loader.load(entry, configuration, { needed: this.#needed });
     const source = program.getSourceFile(entry);
     if (!source || source.isDeclarationFile || entry.endsWith(".json")) throw BuildError.of(notSource(shown));
 

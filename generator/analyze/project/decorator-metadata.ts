@@ -39,7 +39,7 @@ export function metadataCompiler(
     if (program?.getSourceFile(name)?.text !== text) {
       texts.set(name, text);
       const ambientFiles = [...configuration.ambientFiles, ...texts.keys()];
-      program = loader.load(entry, { ...configuration, options, ambientFiles }, texts);
+      program = loader.load(entry, { ...configuration, options, ambientFiles }, { texts });
     }
     let compiled: string | undefined;
     program.emit(program.getSourceFile(name), (_, output) => {

@@ -9,6 +9,8 @@ export const slashed = (path: string): string => path.replaceAll(sep, "/");
 export const LIB_FOLDER = posix.dirname(slashed(require.resolve("typescript")));
 export const RUNTIME_FOLDER = posix.dirname(slashed(require.resolve("#runtime/index.ts")));
 
+export const NODE_TYPES = /\/node_modules\/(@types\/node|undici-types)\//;
+
 /** These resolve to this package's source, whether or not the user's project has it installed. */
 export const OWN_MODULES = new Map([
   ["nbmcp", `${RUNTIME_FOLDER}/index.ts`],

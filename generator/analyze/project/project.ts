@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { ts } from "ts-morph";
 import { BuildError, type Diagnostic, type Problem } from "../../diagnostics/diagnostic.ts";
 import type { Place } from "../../model.ts";
-import { LIB_FOLDER, RUNTIME_FOLDER } from "./locations.ts";
+import { LIB_FOLDER, NODE_TYPES, RUNTIME_FOLDER } from "./locations.ts";
 import { type Location, placeOf } from "./places.ts";
 
 /** One reading of the user's program, and the faults found in it so far. */
@@ -41,7 +41,7 @@ export class Project {
   /** Whether the language or Node declares this. */
   isPlatform(node: ts.Node): boolean {
     const { fileName } = node.getSourceFile();
-    return fileName.startsWith(`${LIB_FOLDER}/`) || /\/node_modules\/(@types\/node|undici-types)\//.test(fileName);
+    return fileName.startsWith(`${LIB_FOLDER}/`) || NODE_TYPES.test(fileName);
   }
 
   /** Whether "nbmcp" declares this. */

@@ -8,6 +8,7 @@ import { projectFolder } from "../project/packages.ts";
 import { builtins, platformBuiltins } from "./builtins.ts";
 import { externals } from "./externals.ts";
 import { isOnDisk } from "./messages.ts";
+import { moduleSpans } from "./output/modules.ts";
 import { WRAPPER_DEFINES } from "./output/wrapper.ts";
 import { OWN_NAMESPACE, ownCode } from "./own-code.ts";
 import type { Packages } from "./packages/installed.ts";
@@ -129,13 +130,11 @@ export async function compile(
   return { script, code, map, metafile, warnings, modules, startsPrograms: findings.startsPrograms };
 }
 
-/** The code of each module, which esbuild puts after a comment with its name. */
-function outputsOf(code: string, { inputs }: esbuild.Metafile): Map<string, string> {
+/** The code of each module. */
+function outputsOf(code: string, metafile: esbuild.Metafile): Map<string, string> {
   const outputs = new Map<string, string>();
-  const starts = [...code.matchAll(/^\/\/ (.+)$/gm)].filter(([, name = ""]) => Object.hasOwn(inputs, name));
-  for (const [at, { 0: comment, 1: name = "", index }] of starts.entries()) {
-    outputs.set(name, (outputs.get(name) ?? "") + code.slice(index + comment.length, starts[at + 1]?.index));
-  }
+  for (const { name, start, end } of moduleSpans(code, metafile))
+    outputs.set(name, (outputs.get(name) ?? "") + code.slice(start, end));
   return outputs;
 }
 

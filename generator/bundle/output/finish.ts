@@ -9,8 +9,11 @@ import { isOnDisk } from "../messages.ts";
 import { OWN_NAMESPACE } from "../own-code.ts";
 import { applyEdits } from "../source/syntax.ts";
 import { breakCycles } from "./cycles.ts";
-import { keepNames } from "./names.ts";
+import { moduleSpans, type Span } from "./modules.ts";
+import { dropNames, keepNames } from "./names.ts";
 import { modulePrelude, wrapper } from "./wrapper.ts";
+
+const RUNTIME = new RegExp(`^${OWN_NAMESPACE}:(runtime|node_modules)/`);
 
 /** `urls` has the URL for each placeholder of a file. */
 export async function finish(
@@ -18,13 +21,19 @@ export async function finish(
   urls: Map<string, string>,
   options: BuildOptions,
 ): Promise<{ code: string; map: string }> {
+  // These are most of a bundle, and need no syntax tree.
+  const runtime = moduleSpans(compiled.code, compiled.metafile).filter(({ name }) => RUNTIME.test(name));
   const tree = ts.createSourceFile(
     "bundle.js",
-    compiled.code,
+    withoutModules(compiled.code, runtime),
     { languageVersion: ts.ScriptTarget.ESNext, jsDocParsingMode: ts.JSDocParsingMode.ParseNone },
     true,
   );
-  const edits = [...keepNames(tree, (module) => module.startsWith(`${OWN_NAMESPACE}:`)), ...breakCycles(tree)];
+  const edits = [
+    ...runtime.flatMap((module) => dropNames(compiled.code, module)),
+    ...keepNames(tree, (module) => module.startsWith(`${OWN_NAMESPACE}:`)),
+    ...breakCycles(tree),
+  ];
   let { map } = compiled;
   let code = withPortableNames(applyEdits(compiled.code, edits), new Set(Object.keys(compiled.metafile.inputs)));
   code = code.replace(/nbmcp-file:[0-9a-f]{40}/g, (placeholder) => urls.get(placeholder) ?? placeholder);
@@ -45,6 +54,14 @@ export async function finish(
       : await (compiled.script || options.target === "handler" ? modulePrelude() : wrapper(code));
   const { before = "", after = "" } = around ?? {};
   return { code: before + code + after, map: portableMap(map, before) };
+}
+
+/** What is left keeps its place. */
+function withoutModules(code: string, modules: Span[]): string {
+  const kept = modules.map(
+    ({ start, end }, at) => code.slice(modules[at - 1]?.end ?? 0, start) + " ".repeat(end - start),
+  );
+  return kept.join("") + code.slice(modules.at(-1)?.end ?? 0);
 }
 
 /** Where node_modules is a link, the real path of a package tells of the machine. */

@@ -4,6 +4,7 @@
 
 import { ts } from "ts-morph";
 import { type Edit, lastName, nodesUnder } from "../source/syntax.ts";
+import type { Span } from "./modules.ts";
 
 const MODULE_COMMENT = /^\/\/ (.+)$/gm;
 
@@ -21,6 +22,47 @@ export function keepNames(bundle: ts.SourceFile, isOurs: (module: string) => boo
       .filter(({ expression }) => ts.isIdentifier(expression) && expression.text === "__name")
       .flatMap((call) => withoutHelper(call, matters, declared));
   });
+}
+
+/** The helper as a statement of its own, in a static block of its own, or at the start of an expression. */
+const HELPER_USE =
+  /(?<=^ *)(?:__name\([\w$]+, "[\w$]+"\);|static \{\n *__name\(this, "[\w$]+"\);\n *\})$| *\/\* @__PURE__ \*\/ (__name\()/gm;
+const LAST_ARGUMENT = /, "[^"\\\n]*"\)$/;
+/** esbuild writes a division with a space on either side. */
+const DIVISION = /(?<=[\w$)\]"'`] )\/=? /y;
+
+/** As `keepNames`, for one of the runtime's modules. Those hold no text of the user's, and need no syntax tree. */
+export function dropNames(bundle: string, { start: offset, end }: Span): Edit[] {
+  const code = bundle.slice(offset, end);
+  const edits = [...code.matchAll(HELPER_USE)].flatMap(({ 0: use, 1: opening, index }): Edit[] => {
+    const after = index + use.length;
+    if (!opening) return [{ start: index, end: after, text: "" }];
+    const callEnd = endOfArguments(code, after);
+    const last = LAST_ARGUMENT.exec(code.slice(after, callEnd))?.[0];
+    if (!last) return [];
+    const isValue = /[=:]/.test(code[index - 1] ?? "");
+    return [
+      { start: index, end: after, text: isValue ? " " : " (" },
+      { start: callEnd - last.length, end: callEnd, text: isValue ? "" : ")" },
+    ];
+  });
+  return edits.map(({ start, end, text }) => ({ start: offset + start, end: offset + end, text }));
+}
+
+/** Just after the parenthesis that closes a list which is open at `start`. */
+function endOfArguments(code: string, start: number): number {
+  const { SyntaxKind: Kind } = ts;
+  const scanner = ts.createScanner(ts.ScriptTarget.ESNext, true, ts.LanguageVariant.Standard, code, undefined, start);
+  const open = [Kind.OpenParenToken];
+  while (open.length > 0 && scanner.getToken() !== Kind.EndOfFileToken) {
+    let token = scanner.scan();
+    DIVISION.lastIndex = scanner.getTokenStart();
+    if (code[DIVISION.lastIndex] === "/" && !DIVISION.test(code)) token = scanner.reScanSlashToken();
+    if (token === Kind.CloseBraceToken && open.at(-1) === Kind.TemplateHead) token = scanner.reScanTemplateToken(false);
+    if (token === Kind.OpenParenToken || token === Kind.OpenBraceToken || token === Kind.TemplateHead) open.push(token);
+    if (token === Kind.CloseParenToken || token === Kind.CloseBraceToken || token === Kind.TemplateTail) open.pop();
+  }
+  return scanner.getTokenEnd();
 }
 
 function withoutHelper(call: ts.CallExpression, matters: boolean, declared: Set<string | undefined>): Edit[] {

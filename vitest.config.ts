@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 /** Suites that need more than Node, or the network: each has its own npm script. */
@@ -9,6 +10,7 @@ const commands = ["cli", "bundle", "client", "shipping"];
 // Without isolation, test files share one loaded compiler.
 const shared = {
   isolate: false,
+  env: { NBMCP_BUILD_CACHE: resolve(import.meta.dirname, "node_modules/.cache") },
   setupFiles: ["test/support/setup.ts"],
   testTimeout: 60_000,
   hookTimeout: 120_000,

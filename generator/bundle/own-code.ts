@@ -1,15 +1,17 @@
 // The generated modules, the runtime and the packages that they import. They live in an esbuild namespace,
 // so their names do not depend on where nbmcp is installed.
 
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, posix } from "node:path";
-import { type OnResolveArgs, type OnResolveResult, type Plugin, type PluginBuild, transform } from "esbuild";
+import type { OnResolveArgs, OnResolveResult, Plugin, PluginBuild } from "esbuild";
 import type { Part } from "../options.ts";
 import { ownFolder } from "../project/own-package.ts";
 import { findPackage, packageName, pathInPackages } from "../project/packages.ts";
+import { OWN_NAMESPACE, prepare, prepareRuntime } from "./prepare.ts";
 
-export const OWN_NAMESPACE = "nbmcp";
+export { OWN_NAMESPACE };
+
 /** Optional peers, which come from the user's project. */
 export const PEERS: Partial<Record<Part, string[]>> = {
   redis: ["bullmq", "ioredis"],
@@ -55,32 +57,11 @@ export function ownCode(modules: Record<string, string>, entryFolder: string, mi
       build.onLoad({ filter: /^/, namespace: OWN_NAMESPACE }, async ({ path, pluginData }) => {
         const file = (pluginData as OwnFile | undefined)?.file ?? join(ownFolder, path);
         const resolveDir = dirname(file);
-        if (!path.endsWith(".ts")) return { contents: await readFile(file), loader: "default", resolveDir };
-        const key = `${minify} ${path}`;
-        if (!prepared.has(key)) prepared.set(key, prepare(await readFile(file), path, minify));
-        return { contents: await prepared.get(key), loader: "js", resolveDir };
+        if (!path.endsWith(".ts")) return { contents: readFileSync(file), loader: "default", resolveDir };
+        return { contents: await prepareRuntime(path, minify), loader: "js", resolveDir };
       });
     },
   };
-}
-
-const prepared = new Map<string, Promise<string>>();
-
-/**
- * Done apart from the bundle. There the user's tsconfig would change what our class fields and imports mean, and
- * minifying would rename the user's functions along with ours.
- */
-async function prepare(text: string | Buffer, name: string, minify: boolean): Promise<string> {
-  const { code } = await transform(text, {
-    minifyIdentifiers: minify,
-    minifySyntax: minify,
-    loader: name.endsWith(".ts") ? "ts" : "js",
-    sourcefile: `${OWN_NAMESPACE}:${name}`,
-    sourcemap: "inline",
-    sourcesContent: false,
-    tsconfigRaw: { compilerOptions: { useDefineForClassFields: true } },
-  });
-  return code;
 }
 
 function own(path: string): OnResolveResult {

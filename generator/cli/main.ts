@@ -1,9 +1,5 @@
 #!/usr/bin/env node
-import nodeModule from "node:module";
 import { runCommandLine } from "./run.ts";
-
-// From Node 22.8 on, this saves parsing the compiler anew on each run.
-(nodeModule as { enableCompileCache?(): void }).enableCompileCache?.();
 
 // A reader that has seen enough, such as `head`, is no fault.
 for (const stream of [process.stdout, process.stderr]) {
@@ -12,10 +8,11 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-await runCommandLine(process.argv.slice(2));
-
-// `dev` leaves watchers and listeners open.
-await Promise.all(
-  [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))),
-);
-process.exit();
+// No `await` at the top level, since this is bundled as CommonJS.
+void runCommandLine(process.argv.slice(2)).then(async () => {
+  // `dev` leaves watchers and listeners open.
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))),
+  );
+  process.exit();
+});

@@ -2,7 +2,6 @@
 
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { isObject } from "../../runtime/values/path.ts";
 import { ownFolder } from "../project/own-package.ts";
 import { findPackage } from "../project/packages.ts";
@@ -47,10 +46,10 @@ function checkVersion(document: Document): boolean {
 }
 
 /** These are large, and most documents need neither. */
-async function importPeer<Module>(name: string, need: string): Promise<Module> {
+function loadPeer<Module>(name: string, need: string): Module {
   const folder = [process.cwd(), ownFolder].find((from) => findPackage(from, name));
   if (!folder) throw new DocumentError(`${need} needs one more package. Run: npm install --save-dev ${name}`);
-  return import(pathToFileURL(createRequire(join(folder, "package.json")).resolve(name)).href);
+  return createRequire(join(folder, "package.json"))(name);
 }
 
 /** What the bundler knows a file by. It mangles a real path that has a percent sign or a space. */
@@ -108,7 +107,7 @@ function passesThroughReference(document: Document, fragment: string, content: u
 
 async function bundle(document: Document, entry: URL, references: Node[], allowed: URL[]): Promise<void> {
   const contents = await readReferenced(document, entry, references, allowed);
-  const bundler = await importPeer<typeof import("@apidevtools/json-schema-ref-parser")>(
+  const bundler = loadPeer<typeof import("@apidevtools/json-schema-ref-parser")>(
     BUNDLER,
     "A document in several files",
   );
@@ -137,14 +136,14 @@ function hideUnreadReferences(document: Document, content: unknown): void {
 }
 
 interface Upgrader {
-  default: { convertObj(swagger: Node, options: object): Promise<Node> };
+  convertObj(swagger: Node, options: object): Promise<Node>;
 }
 
 async function upgrade(document: Document, file: string): Promise<void> {
   // The upgrade moves things, so faults are looked for while their pointers are still the user's.
   for (const node of document.index(document.root, file)) document.targetOf(node);
   keepFormSeparators(document.root);
-  const { default: upgrader } = await importPeer<Upgrader>(UPGRADER, "A Swagger 2.0 document");
+  const upgrader = loadPeer<Upgrader>(UPGRADER, "A Swagger 2.0 document");
   const options = { direct: true, patch: true, warnOnly: true, anchors: true, refSiblings: "preserve", text: file };
   try {
     document.root = await upgrader.convertObj({ ...document.root, swagger: "2.0" }, options);

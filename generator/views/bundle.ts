@@ -13,7 +13,8 @@ import {
 } from "../diagnostics/catalogue/views.ts";
 import type { Problem } from "../diagnostics/diagnostic.ts";
 import { findPackage, readText } from "../project/packages.ts";
-import { isFile, MEDIA_TYPES, type Page, PLAIN_STRINGS } from "./page.ts";
+import { MEDIA_TYPES } from "./media-types.ts";
+import { isFile, type Page, PLAIN_STRINGS } from "./page.ts";
 
 export const FONT_ENDINGS = [".woff2", ".woff", ".ttf", ".otf", ".eot"];
 

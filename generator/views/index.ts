@@ -9,7 +9,7 @@ import { BuildError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Model, Tool } from "../model.ts";
 import type { BuildOptions } from "../options.ts";
 import { projectFolder } from "../project/packages.ts";
-import { type CompiledView, compileView } from "./compile.ts";
+import type { CompiledView } from "./compile.ts";
 import { filesWithTools, refuseServerModules } from "./leaks.ts";
 import { featuresModule, manifestElement } from "./manifest.ts";
 import { policyWarnings, viewMeta } from "./policy.ts";
@@ -65,6 +65,8 @@ async function compileAll(model: Model, entry: string, { minify }: BuildOptions)
   const compiled = new Map<string, CompiledView>();
   const faults: Diagnostic[] = [];
   for (const file of new Set(model.tools.flatMap(({ view }) => view?.file ?? []))) {
+    // Most servers have no view, and need not load its parsers.
+    const { compileView } = await import("./compile.ts");
     const owners = model.tools.filter(({ view }) => view?.file === file);
     const compile = (features: string): Promise<CompiledView> =>
       compileView(file, owners[0]?.tagPlaces.view, { ...settings, features });

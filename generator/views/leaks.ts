@@ -5,7 +5,7 @@ import { serverModuleInView, serverPackageInView } from "../diagnostics/catalogu
 import { BuildError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Export, Model, Place } from "../model.ts";
 import { findUp, pathInPackages, projectFolder, readText } from "../project/packages.ts";
-import { MEDIA_TYPES } from "./page.ts";
+import { MEDIA_TYPES } from "./media-types.ts";
 
 /** A file that a view holds, and where the view asks for it. */
 export interface HeldFile {

@@ -10,23 +10,7 @@ import { BuildError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { Place } from "../model.ts";
 import { readText, withSlashes } from "../project/packages.ts";
 import { type Address, isRelative, useOfAttribute } from "./addresses.ts";
-
-/** What is bundled as a `data:` URL. assets.d.ts in runtime/view has the same endings. */
-export const MEDIA_TYPES: Record<string, string> = {
-  ".svg": "image/svg+xml",
-  ".png": "image/png",
-  ".jpg": "image/jpeg",
-  ".jpeg": "image/jpeg",
-  ".gif": "image/gif",
-  ".webp": "image/webp",
-  ".avif": "image/avif",
-  ".ico": "image/x-icon",
-  ".mp3": "audio/mpeg",
-  ".wav": "audio/wav",
-  ".ogg": "audio/ogg",
-  ".mp4": "video/mp4",
-  ".webm": "video/webm",
-};
+import { MEDIA_TYPES } from "./media-types.ts";
 
 const BLANK_PAGE =
   '<!doctype html><html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">' +

@@ -1,7 +1,6 @@
 // Evaluates schemas, and only what they need, in a process of their own.
 import { spawnSync } from "node:child_process";
-import { dirname, extname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join } from "node:path";
 import { buildSync, transformSync } from "esbuild";
 import type { ts } from "ts-morph";
 import { ownFolder } from "../../project/own-package.ts";
@@ -77,9 +76,12 @@ let evaluator: string | undefined;
 
 /** The child's own code goes in with the user's, through its standard input. */
 function evaluatorCode(): string {
-  const here = fileURLToPath(import.meta.url);
+  // Once compiled, this module may be anywhere in a bundle.
+  const main = import.meta.url.endsWith(".ts")
+    ? "generator/analyze/schemas/child/main.ts"
+    : "dist/generator/analyze/schemas/child/main.js";
   evaluator ??= buildSync({
-    entryPoints: [join(dirname(here), `child/main${extname(here)}`)],
+    entryPoints: [join(ownFolder, main)],
     bundle: true,
     platform: "node",
     format: "esm",

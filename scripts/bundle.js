@@ -1,0 +1,52 @@
+// The second step of `npm run build`. It only makes the commands quicker: what `tsc` wrote works without it.
+
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { PRECOMPILED_FILE, precompileRuntime } from "../dist/generator/bundle/prepare.js";
+import { ownFolder } from "../dist/generator/project/own-package.js";
+
+/** The packages that every build loads. */
+const INLINED = ["@eslint-community/regexpp", "ajv", "ajv-formats", "handlebars", "tinyglobby", "yargs"];
+
+const { dependencies } = JSON.parse(readFileSync(join(ownFolder, "package.json"), "utf8"));
+const common = { absWorkingDir: ownFolder, bundle: true, platform: "node", target: "node20.19" };
+
+// Node takes longer to find and link 500 modules than to run them, and V8's code can be kept for one script.
+const { metafile } = await build({
+  ...common,
+  // As the entry itself, it would bring its hashbang.
+  stdin: { contents: 'import "./generator/cli/main.ts";', resolveDir: ownFolder },
+  outfile: "dist/generator/cli/commands.cjs",
+  format: "cjs",
+  external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
+  alias: { "ts-morph": "./generator/cli/bundled/ts-morph.ts" },
+  // A script that is run from cached code has no `import()`.
+  supported: { "dynamic-import": false },
+  define: { "import.meta.url": "ownUrl" },
+  banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
+  metafile: true,
+});
+await build({
+  ...common,
+  entryPoints: ["generator/cli/bundled/launch.ts"],
+  outfile: "dist/generator/cli/main.js",
+  format: "esm",
+});
+writeFileSync(join(ownFolder, "dist/generator/cli/commands.licenses.txt"), licensesOf(Object.keys(metafile.inputs)));
+writeFileSync(PRECOMPILED_FILE, JSON.stringify(await precompileRuntime()));
+
+/**
+ * @param {string[]} files
+ * @returns {string} The licence of each package that they are in.
+ */
+function licensesOf(files) {
+  const folders = new Set(files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const texts = [...folders].sort().map((path) => {
+    const folder = join(ownFolder, path);
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((one) => /^licen[cs]e/i.test(one));
+    return `${name} ${version}\n\n${file ? readFileSync(join(folder, file), "utf8") : license}`;
+  });
+  return texts.join(`\n${"-".repeat(80)}\n`);
+}

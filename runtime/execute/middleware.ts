@@ -1,8 +1,7 @@
 import type { Context } from "../api/context.ts";
 import type { CallKind, CallResult, Call as PublicCall } from "../api/hooks.ts";
-import { BrokenValue, type Outcome, type TextOutcome } from "../values/contract.ts";
-import { serializeAny } from "../values/index.ts";
-import { asText } from "../values/outcome.ts";
+import { BrokenValue } from "../values/contract.ts";
+import { outcomeOf, resultOf, untouchedOutcome } from "./call-result.ts";
 import { toHttpRequest } from "./http-request.ts";
 import type { Call, Execute } from "./operation.ts";
 import type { Handlers } from "./program.ts";
@@ -19,20 +18,20 @@ const MAIN_MEMBER: Record<CallKind, string> = {
 /** Wraps `execute` in the middleware, the first outermost. */
 export function withMiddleware({ middleware, createContext }: Handlers, execute: Execute): Execute {
   return async (call) => {
-    const view = viewOf(call);
+    const view = new CallView(call);
     const context = createContext?.(call) as Context;
     const runFrom = async (index: number): Promise<CallResult> => {
       // A call that was cancelled or timed out while middleware waited must not begin.
-      call.signal.throwIfAborted();
+      if (call.isOver !== false) call.signal.throwIfAborted();
       const layer = middleware[index];
-      if (layer === undefined) return resultOf(asText(await execute(call)));
+      if (layer === undefined) return resultOf(await execute(call));
       let inner: Promise<CallResult> | undefined;
       const returned = await layer(
         view,
         () => {
           inner = runFrom(index + 1);
           // The rejection is seen below, even if the middleware drops the promise.
-          inner.catch(() => {});
+          inner.catch(ignore);
           return inner;
         },
         context,
@@ -43,39 +42,51 @@ export function withMiddleware({ middleware, createContext }: Handlers, execute:
   };
 }
 
-function viewOf(call: Call): PublicCall {
-  const { operation, uri, principal, meta, locals, signal } = call;
-  const { kind, name } = operation;
-  let request: PublicCall["request"];
-  const getRequest = (): typeof request => {
-    request ??= call.http && toHttpRequest(call.http);
-    return request;
+const ignore = (): void => {};
+
+class CallView implements PublicCall {
+  /** A key of each instance, so that `{ ...call }` has it. A signal is slow to make, and little middleware reads it. */
+  static readonly #SIGNAL: PropertyDescriptor = {
+    enumerable: true,
+    get(this: CallView) {
+      return this.#call.signal;
+    },
   };
-  const view = { kind, name, uri, arguments: call.arguments, principal, meta, locals, signal };
-  // Not enumerable, so that middleware which logs its call does not log the request's credentials.
-  return Object.defineProperty(view, "request", { get: getRequest }) as PublicCall;
+
+  readonly kind: CallKind;
+  readonly name: string;
+  readonly uri: string | undefined;
+  readonly arguments: PublicCall["arguments"];
+  readonly principal: PublicCall["principal"];
+  readonly meta: PublicCall["meta"];
+  readonly locals: PublicCall["locals"];
+  declare readonly signal: AbortSignal;
+  readonly #call: Call;
+  #request: PublicCall["request"];
+
+  constructor(call: Call) {
+    this.#call = call;
+    this.kind = call.operation.kind;
+    this.name = call.operation.name;
+    this.uri = call.uri;
+    this.arguments = call.arguments;
+    this.principal = call.principal;
+    this.meta = call.meta;
+    this.locals = call.locals;
+    Object.defineProperty(this, "signal", CallView.#SIGNAL);
+  }
+
+  /** Inherited, so that middleware which logs its call does not log the request's credentials. */
+  get request(): PublicCall["request"] {
+    this.#request ??= this.#call.http && toHttpRequest(this.#call.http);
+    return this.#request;
+  }
 }
 
 function checked(result: unknown, kind: CallKind): CallResult {
+  if (kind === "tool" && untouchedOutcome(result)) return result as CallResult;
   const member = MAIN_MEMBER[kind];
   const main = (result as CallResult | undefined)?.[member];
   if (main && typeof main === "object" && Array.isArray(main) === (kind !== "completion")) return result as CallResult;
   throw new BrokenValue(`middleware must call next(), throw, or return a result with "${member}"`);
-}
-
-function resultOf({ members, structured, meta, isError }: TextOutcome): CallResult {
-  const result: CallResult = JSON.parse(`{${members}}`);
-  if (structured !== undefined) result.structuredContent = JSON.parse(structured);
-  if (meta) result._meta = JSON.parse(`{${meta}}`);
-  if (isError) result.isError = true;
-  return result;
-}
-
-function outcomeOf({ structuredContent, _meta, isError, ...rest }: CallResult): Outcome {
-  return {
-    members: serializeAny(rest).slice(1, -1),
-    structured: structuredContent === undefined || isError ? undefined : serializeAny(structuredContent),
-    meta: _meta ? serializeAny({ ..._meta }).slice(1, -1) : undefined,
-    isError: Boolean(isError),
-  };
 }

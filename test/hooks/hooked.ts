@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { inspect } from "node:util";
 import { type Call, type Context, type Int, type Next, type Principal, ToolError } from "nbmcp";
 
 interface Environment {
@@ -81,6 +82,27 @@ export async function inner(call: Call, next: Next) {
       return next().catch((error) => replace(`recovered from ${error.message}`));
     case "stamp":
       return { ...(await next()), _meta: { stamp: call.arguments } };
+    case "edit": {
+      const result = await next();
+      (result.content as { text: string }[])[0].text = "edited";
+      return;
+    }
+    case "set":
+      return Object.assign(await next(), { structuredContent: { twice: 0 } });
+    case "flag": {
+      const result = await next();
+      delete result.structuredContent;
+      result.isError = true;
+      return result;
+    }
+    case "add":
+      return Object.assign(await next(), { _meta: { seen: true } });
+    case "clone":
+      return structuredClone(await next());
+    case "print":
+      return replace(inspect(await next(), { breakLength: Infinity }));
+    case "copy call":
+      return replace(`${Object.keys({ ...call })} ${{ ...call }.signal.aborted}`);
     default:
       if (call.name !== "take_trail") trail.push("inner");
       return next();

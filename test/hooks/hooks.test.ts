@@ -145,6 +145,22 @@ describe.each(["2025-11-25", MODERN])("middleware on %s", (version) => {
     expect(await trail()).toEqual(["outer tool double", "outer done"]);
   });
 
+  const content = [{ type: "text", text: '{"twice":2}' }];
+  const structuredContent = { twice: 2 };
+  const printed = `{ content: [ { type: 'text', text: '{"twice":2}' } ], structuredContent: { twice: 2 } }`;
+  test.each([
+    ["edit", { content: [{ text: "edited" }], structuredContent }],
+    ["set", { content, structuredContent: { twice: 0 } }],
+    ["flag", { content, isError: true }],
+    ["add", { content, structuredContent, _meta: { seen: true } }],
+    ["clone", { content, structuredContent }],
+    ["print", { content: [{ text: printed }] }],
+    ["copy call", { content: [{ text: "kind,name,uri,arguments,principal,meta,locals,signal false" }] }],
+  ])("has plain objects to work with: %s", async (way, result) => {
+    expect(await double(1, way)).toMatchObject(result);
+    await trail();
+  });
+
   test("sees what the body throws, and shares its locals with it", async () => {
     expect((await double(-1, "recover")).content[0].text).toBe("recovered from a negative number");
     expect((await double(-1)).isError).toBe(true);

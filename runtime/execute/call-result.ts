@@ -1,0 +1,86 @@
+// A result as middleware sees it, and the way back. Most middleware only passes a result on, which needs no parsing.
+
+import type { CallResult } from "../api/hooks.ts";
+import type { Outcome } from "../values/contract.ts";
+import { serializeAny } from "../values/index.ts";
+import { asText } from "../values/outcome.ts";
+
+export function resultOf(outcome: Outcome): CallResult {
+  const isUsual = outcome.encoded !== undefined || (outcome.isBareText && !outcome.meta && !outcome.isError);
+  return isUsual ? new ToolResult(outcome) : parse(outcome);
+}
+
+export function outcomeOf(result: CallResult): Outcome {
+  return untouchedOutcome(result) ?? serialize(result);
+}
+
+/** What `resultOf` was given, if nothing can have changed the result since. */
+export function untouchedOutcome(result: unknown): Outcome | undefined {
+  return ToolResult.untouched(result);
+}
+
+/** Parsed when a member is first read or set. They are its own keys, so it can be spread, cloned and written as JSON. */
+class ToolResult {
+  static readonly #CONTENT = ToolResult.#member("content");
+  static readonly #STRUCTURED = ToolResult.#member("structuredContent");
+
+  [key: string]: unknown;
+  readonly #outcome: Outcome;
+  readonly #isStructured: boolean;
+  #parsed: CallResult | undefined;
+
+  constructor(outcome: Outcome) {
+    this.#outcome = outcome;
+    this.#isStructured = outcome.encoded !== undefined || outcome.structured !== undefined;
+    Object.defineProperty(this, "content", ToolResult.#CONTENT);
+    if (this.#isStructured) Object.defineProperty(this, "structuredContent", ToolResult.#STRUCTURED);
+  }
+
+  static untouched(result: unknown): Outcome | undefined {
+    if (typeof result !== "object" || result === null || !(#outcome in result) || result.#parsed) return undefined;
+    const keys = Object.keys(result);
+    const hasSameKeys = keys[0] === "content" && keys[1] === (result.#isStructured ? "structuredContent" : undefined);
+    return hasSameKeys && keys.length <= 2 ? result.#outcome : undefined;
+  }
+
+  static #member(key: string): PropertyDescriptor & ThisType<ToolResult> {
+    return {
+      enumerable: true,
+      configurable: true,
+      get() {
+        return this.#members()[key];
+      },
+      set(value) {
+        this.#members()[key] = value;
+      },
+    };
+  }
+
+  /** Or `console.log` would show only that the members have getters. */
+  [Symbol.for("nodejs.util.inspect.custom")](): CallResult {
+    return { ...this };
+  }
+
+  #members(): CallResult {
+    this.#parsed ??= parse(this.#outcome);
+    return this.#parsed;
+  }
+}
+
+function parse(outcome: Outcome): CallResult {
+  const { members, structured, meta, isError } = asText(outcome);
+  const result: CallResult = JSON.parse(`{${members}}`);
+  if (structured !== undefined) result.structuredContent = JSON.parse(structured);
+  if (meta) result._meta = JSON.parse(`{${meta}}`);
+  if (isError) result.isError = true;
+  return result;
+}
+
+function serialize({ structuredContent, _meta, isError, ...rest }: CallResult): Outcome {
+  return {
+    members: serializeAny(rest).slice(1, -1),
+    structured: structuredContent === undefined || isError ? undefined : serializeAny(structuredContent),
+    meta: _meta ? serializeAny({ ..._meta }).slice(1, -1) : undefined,
+    isError: Boolean(isError),
+  };
+}

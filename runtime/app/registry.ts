@@ -125,6 +125,7 @@ export class Registry {
 
   /** The method that answers with a list. A client that sees all of it gets the text that the build wrote. */
   listMethod(name: ListName): Method {
+    let hasIcons: boolean | undefined;
     return (exchange) => {
       const { text, scopes } = this.server.program.lists[name];
       const { revision, principal, params, channel } = exchange;
@@ -132,7 +133,8 @@ export class Registry {
       if ((params.cursor ?? "") !== "") throw invalidParams("The cursor is not valid.");
       const isRestricted = this.restricts(channel);
       const hints = revision.isModern ? `,${cacheHints(scopes || isRestricted ? "private" : "public")}` : "";
-      const isUpToDate = revision.hasIcons || (revision.hasJune2025Fields && !text.includes('"icons"'));
+      if (!revision.hasIcons) hasIcons ??= text.includes('"icons"');
+      const isUpToDate = revision.hasIcons || (revision.hasJune2025Fields && !hasIcons);
       if (isUpToDate && !isRestricted && !scopes?.some((needed) => !holdsScopes(principal, needed))) {
         exchange.result(`"${name}":${text}${hints}`);
         return;

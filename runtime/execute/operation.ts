@@ -11,6 +11,8 @@ export interface Call {
   readonly operation: Operation;
   /** Accepted JSON. */
   readonly arguments: JsonRecord;
+  /** What a schema library made of the arguments in this thread. */
+  parsed?: { value: unknown };
   /** What a schema library made of the arguments on the main thread, if a worker can be sent that as JSON. */
   parsedJson?: unknown;
   /** Of a resource read. */

@@ -10,17 +10,15 @@ import { callFrame } from "./call-frame.ts";
 import { unfitEnvironment } from "./configuration.ts";
 import type { Call, Execute, ParseArguments } from "./operation.ts";
 
-const inputs = new WeakMap<Call, unknown>();
-
 /** What the schemas made of the arguments. `call.arguments` stays JSON, for the audit log and for workers. */
 export function parsedInput(call: Call): unknown {
-  return inputs.get(call);
+  return call.parsed?.value;
 }
 
 export function parsingArguments(parse: Parse, explain: Accept): ParseArguments {
   const proceed = (parsed: Parsed, call: Call, next: Execute): ReturnType<Execute> => {
     if (parsed.problems) throw refusalOf(parsed.problems, call.arguments, explain);
-    inputs.set(call, parsed.value);
+    call.parsed = parsed;
     if (call.operation.concurrency !== "io" && !call.parsedJson && isJson(parsed.value)) call.parsedJson = parsed.value;
     return next(call);
   };
@@ -31,7 +29,7 @@ export function parsingArguments(parse: Parse, explain: Accept): ParseArguments 
     return proceed(parsed, call, next);
   });
   return callFrame<ParseArguments>((call, next) => {
-    if (inputs.has(call)) return next(call);
+    if (call.parsed) return next(call);
     const parsed = call.parsedJson ? { value: call.parsedJson } : parse(call.arguments);
     return parsed instanceof Promise ? proceedLater(parsed, call, next) : proceed(parsed, call, next);
   });
@@ -47,7 +45,7 @@ function isJson(value: unknown, depth = 0): boolean {
 
 /** Runs `execute` only on arguments that were parsed in this thread. */
 export function onceParsed(execute: Execute): Execute {
-  return (call) => (inputs.has(call) ? execute(call) : (call.operation.parse as ParseArguments)(call, execute));
+  return (call) => (call.parsed ? execute(call) : (call.operation.parse as ParseArguments)(call, execute));
 }
 
 /** Gives a form's `revive`. */

@@ -7,10 +7,11 @@ import type { Revision } from "./revisions.ts";
 
 /** Inside a JSON string these quotes would be escaped, so a result without them needs no parsing. */
 const NEWER_CONTENT = /"(?:audio|resource_link|_meta|lastModified)"/;
+const ICONS = /"icons"/;
 
 /** The members of a call's result, for a revision before 2025-11-25. */
 export function downgradeMembers(members: string, revision: Revision): string {
-  if (!(revision.hasJune2025Fields ? members.includes('"icons"') : NEWER_CONTENT.test(members))) return members;
+  if (!(revision.hasJune2025Fields ? ICONS : NEWER_CONTENT).test(members)) return members;
   const result = JSON.parse(`{${members}}`);
   result.content &&= result.content.map((block: JsonRecord) => downgradeBlock(block, revision));
   if (!revision.hasJune2025Fields) for (const part of result.contents ?? []) part._meta = undefined;

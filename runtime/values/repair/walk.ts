@@ -41,6 +41,8 @@ export interface Walk {
 
 export const MOST_PROBLEMS = 8;
 const LONGEST_QUOTE = 80;
+/** How JSON other than a string begins. A parse that fails takes as long as several calls. */
+const MAY_BE_JSON = /^\s*(?:[-\d[{]|true|false|null)/;
 
 /** For JSON that `check` has refused: a repaired copy that it accepts, or a `Refusal`. */
 export function repair(json: unknown, check: Check, rule: Rule, mode: Mode = "arguments"): unknown {
@@ -87,7 +89,7 @@ export function refuse(expected: string, json: unknown, walk: Walk, advice?: str
 
 /** What text means as JSON, if it is JSON that loses nothing on the way. Anything else is returned as it is. */
 export function unquote(json: unknown, walk: Walk): unknown {
-  if (typeof json !== "string") return json;
+  if (typeof json !== "string" || !MAY_BE_JSON.test(json)) return json;
   walk.parseable -= json.length;
   try {
     const parsed = walk.parseable < 0 ? json : parseExactly(json);

@@ -7,10 +7,11 @@ import { errorReply } from "../protocol/dispatch.ts";
 import { invalidRequest, messageTooLarge, shortOfMemory } from "../protocol/errors.ts";
 import type { Hold } from "../protocol/memory.ts";
 import { Unreadable } from "../protocol/parse.ts";
-import { Connection } from "../transports/connection.ts";
+import { Connection, FLUSH_LENGTH } from "../transports/connection.ts";
 import type { HttpExchange } from "../transports/http/exchange.ts";
 import { Upgrade, type Upgrades, upgrades } from "../transports/http/upgrade.ts";
 import { type Outlet, WritableOutlet } from "../transports/outlet.ts";
+import { atEndOfTurn } from "../transports/turn.ts";
 
 export const UPGRADES: ServiceKey<Upgrades> = { name: "upgrade handler" };
 
@@ -61,6 +62,10 @@ function serveSocket({ server, settings }: App, http: HttpExchange, socket: WebS
   const closeStream = server.openStream(http.principal, () => finish());
   const outlet = new WritableOutlet(raw);
   outlet.countIn(server.memory.backlog(http.principal));
+  const flush = (): void => {
+    raw.uncork();
+    outlet.recount();
+  };
   const connection = new Connection(
     server,
     {
@@ -70,9 +75,13 @@ function serveSocket({ server, settings }: App, http: HttpExchange, socket: WebS
       get isFull() {
         return outlet.isFull;
       },
-      writeMessage(message) {
+      writeMessage(message, isUrgent) {
+        if (raw.writableCorked === 0) {
+          raw.cork();
+          atEndOfTurn(flush, undefined);
+        }
         socket.send(typeof message === "string" ? outlet.encode(message) : message.toBytes(), { binary: false });
-        outlet.recount();
+        if (isUrgent || raw.writableLength > FLUSH_LENGTH) flush();
       },
       drained: () => outlet.drained(),
       pause: () => socket.pause(),
@@ -91,6 +100,7 @@ function serveSocket({ server, settings }: App, http: HttpExchange, socket: WebS
   });
   const release = (): void => {
     isOpen = false;
+    raw.uncork();
     clearInterval(heartbeat);
     unwatch?.();
     closeStream();

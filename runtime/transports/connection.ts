@@ -27,6 +27,8 @@ export interface Wire {
   resume(): void;
 }
 
+/** Gathering more than this for one write gains nothing, and keeps the reader idle. */
+export const FLUSH_LENGTH = 32 * 1024;
 /** While memory is short, reading stops once more than this many requests wait. */
 const FEW_WAITING = 8;
 

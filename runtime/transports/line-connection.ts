@@ -2,12 +2,10 @@ import type { Readable } from "node:stream";
 import { Unreadable } from "../protocol/parse.ts";
 import type { Reply } from "../protocol/reply.ts";
 import type { Server } from "../protocol/server.ts";
-import { Connection, type Wire } from "./connection.ts";
+import { Connection, FLUSH_LENGTH, type Wire } from "./connection.ts";
 import { LineReader } from "./line-reader.ts";
 import type { WritableOutlet } from "./outlet.ts";
-
-/** Gathering more than this for one write gains nothing, and keeps the reader idle. */
-const FLUSH_LENGTH = 32 * 1024;
+import { atEndOfTurn } from "./turn.ts";
 
 /** Newline-delimited JSON with the server's owner, as on stdio and the Unix socket. */
 export class LineConnection implements Wire {
@@ -34,7 +32,8 @@ export class LineConnection implements Wire {
       refused: (rpcError, id) => connection.take(new Unreadable(rpcError, id), ""),
     });
     input.on("data", (chunk: Buffer) => {
-      // The replies of one read go out in one write.
+      // Earlier replies must not wait for what this read starts. Its own go out in one write.
+      this.flush();
       this.isFlushDue = true;
       this.reader.read(chunk);
       this.finishTurn();
@@ -64,7 +63,7 @@ export class LineConnection implements Wire {
       this.flush();
     } else if (!this.isFlushDue) {
       this.isFlushDue = true;
-      process.nextTick(this.finishTurn);
+      atEndOfTurn(this.finishTurn, undefined);
     }
   }
 

@@ -47,6 +47,8 @@ export function createFetchHandler(program: Program, plugins: Plugin[]): FetchHa
       }
       const route = await starting;
       const http = new WebExchange(request, clientAddress(request, context), () => allowSilence(request, context));
+      // Later might be within another request, from which workerd does not let this one's signal be used.
+      http.watchClient();
       if (route !== undefined) route(http);
       else {
         const error = new RpcError(INTERNAL_ERROR, "The server could not start. Its log has the reason.");

@@ -9,6 +9,7 @@ import type { Reply } from "../../protocol/reply.ts";
 import { acceptsOnlyStream, acceptsStream, asksForStream, EventStream } from "../../transports/http/event-stream.ts";
 import { type HttpExchange, JSON_TYPE, queryOf } from "../../transports/http/exchange.ts";
 import { respondWithError } from "../../transports/http/respond.ts";
+import { atEndOfTurn } from "../../transports/turn.ts";
 import { verifyHeaders } from "./mirrored-headers.ts";
 import type { Session } from "./sessions.ts";
 
@@ -80,8 +81,14 @@ export class PostChannel implements Channel {
 
   /** Called after the message is dispatched. Clients and proxies give up on a response that sends nothing. */
   limitSilence(): void {
-    if (this.isAnswered || this.stream !== undefined) return;
-    this.silence = setTimeout(breakSilence, this.posted.resumption ? RESUMABLE_SILENCE_MS : SILENCE_MS, this);
+    if (this.isAnswered) return;
+    if (this.app.platform.keepsState) atEndOfTurn(PostChannel.timeSilence, this);
+    else PostChannel.timeSilence(this);
+  }
+
+  private static timeSilence(channel: PostChannel): void {
+    if (channel.isAnswered || channel.stream !== undefined) return;
+    channel.silence = setTimeout(breakSilence, channel.posted.resumption ? RESUMABLE_SILENCE_MS : SILENCE_MS, channel);
   }
 
   openSilently(): void {

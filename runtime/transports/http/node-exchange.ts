@@ -6,6 +6,7 @@ import { type MemoryAccount, SMALL_BYTES } from "../../protocol/memory.ts";
 import type { Reply } from "../../protocol/reply.ts";
 import { NO_BYTES } from "../gather.ts";
 import { WritableOutlet } from "../outlet.ts";
+import { atEndOfTurn } from "../turn.ts";
 import { PartialBody } from "./body.ts";
 import {
   type BodyListener,
@@ -21,26 +22,13 @@ export const KEEP_ALIVE_MS = 75_000;
 /** A client that takes nothing of its response for this long is dropped. It spans several heartbeats. */
 const STALLED_READER_MS = 60_000;
 
-/**
- * Short responses wait for the end of the event loop's turn. Each write wakes its reader, which costs more than a quick
- * call does, and writes that follow one another share that cost.
- */
-const unsent: [ServerResponse, string][] = [];
-
-function sendAll(): void {
-  for (const [response, body] of unsent.splice(0)) {
-    // `end(body)` would add an empty piece, and take Node's slower way for several.
-    writeNow(response, body);
-    response.end();
-  }
-}
-
-/** Node holds a response's writes until the next tick, which a function that never yields would keep away. */
-function writeNow(response: ServerResponse, text: string | Uint8Array): void {
+function send([response, body]: [ServerResponse, string]): void {
   if (response.destroyed || response.writableEnded) return;
+  // `end(body)` would add an empty piece, and take Node's slower way for several.
   response.cork();
-  response.write(text);
+  response.write(body);
   response.uncork();
+  response.end();
 }
 
 /** A request of node:http. */
@@ -141,7 +129,7 @@ export class NodeExchange implements HttpExchange {
       if (response.writableLength > 0) this.awaitReader(length);
     } else if (body.length < SMALL_BYTES) {
       response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", Buffer.byteLength(body)]);
-      if (unsent.push([response, body]) === 1) setImmediate(sendAll);
+      atEndOfTurn(send, [response, body]);
     } else {
       // Encoded once, instead of once to count it and once to send it.
       const bytes = Buffer.from(body);

@@ -1,7 +1,7 @@
 import type { Principal } from "../../api/context.ts";
 import type { RequestData } from "../../execute/http-request.ts";
 import { messageTooLarge } from "../../protocol/errors.ts";
-import type { Backlog, MemoryAccount } from "../../protocol/memory.ts";
+import { type Backlog, type MemoryAccount, SMALL_BYTES } from "../../protocol/memory.ts";
 import type { Reply } from "../../protocol/reply.ts";
 import { NO_BYTES } from "../gather.ts";
 import { BEHIND_BYTES, MAX_BACKLOG_BYTES } from "../outlet.ts";
@@ -15,6 +15,15 @@ import {
   STREAM_HEADERS,
 } from "./exchange.ts";
 
+type ResponseParts = [
+  body: string | Uint8Array<ArrayBuffer> | ReadableStream | undefined,
+  status: number,
+  headers: Record<string, string>,
+];
+
+/** Nearly every request has the URL of the one before it. */
+let latestUrl: URL | undefined;
+
 /** A request of the web platform. */
 export class WebExchange implements HttpExchange {
   readonly method: string;
@@ -24,19 +33,20 @@ export class WebExchange implements HttpExchange {
   path = "";
   grant: Grant | undefined;
   memory: MemoryAccount | undefined;
-  isClosed: boolean;
   private readonly request: Request;
   private readonly onStream: (() => void) | undefined;
   private readonly host: string;
-  private readonly headers = new Headers();
-  private readonly closeListeners: (() => void)[] = [];
-  private resolve!: (
-    parts: [body: string | Uint8Array<ArrayBuffer> | ReadableStream | undefined, status: number],
-  ) => void;
+  /** Those that were set one by one. Most responses have none, and `Headers` is slow to make. */
+  private headers: Headers | undefined;
+  /** Undefined until the client is watched. */
+  private closeListeners: (() => void)[] | undefined;
+  private isOver = false;
+  private resolve!: (parts: ResponseParts) => void;
 
   /** `onStream` is called if the response turns out to be a stream. */
   constructor(request: Request, address: string | undefined, onStream?: () => void) {
-    const url = new URL(request.url);
+    const url = latestUrl?.href === request.url ? latestUrl : new URL(request.url);
+    latestUrl = url;
     this.method = request.method;
     this.target = url.pathname + url.search;
     this.address = plainAddress(address);
@@ -44,11 +54,23 @@ export class WebExchange implements HttpExchange {
     this.request = request;
     this.onStream = onStream;
     // A cancellation answers from another request, and workerd takes a Response only from the one that it is for.
-    this.response = new Promise<Parameters<typeof this.resolve>[0]>((resolve) => {
+    this.response = new Promise<ResponseParts>((resolve) => {
       this.resolve = resolve;
-    }).then(([body, status]) => new Response(body, { status, headers: this.headers }));
-    this.isClosed = request.signal.aborted;
-    request.signal.addEventListener("abort", () => this.close());
+    }).then((parts) => this.responseOf(parts));
+  }
+
+  get isClosed(): boolean {
+    this.watchClient();
+    return this.isOver;
+  }
+
+  /** Put off until something asks, since a signal is slow to make. */
+  watchClient(): void {
+    if (this.isOver || this.closeListeners !== undefined) return;
+    const { signal } = this.request;
+    this.closeListeners = [];
+    this.isOver = signal.aborted;
+    signal.addEventListener("abort", () => this.close());
   }
 
   get principal(): Principal | undefined {
@@ -64,6 +86,7 @@ export class WebExchange implements HttpExchange {
   }
 
   setResponseHeader(name: string, value: string | string[]): void {
+    this.headers ??= new Headers();
     this.headers.delete(name);
     for (const one of [value].flat()) this.headers.append(name, one);
   }
@@ -71,44 +94,58 @@ export class WebExchange implements HttpExchange {
   readBody(limit: number, onBody: BodyListener): void {
     if (this.request.bodyUsed)
       throw new Error("The request's body was already read. Pass a clone of the request to whatever reads it first.");
-    if (Number(this.header("content-length")) > limit) onBody(NO_BYTES, messageTooLarge(limit));
-    else
-      readInto(new PartialBody(this, limit), this.request).then(
-        (body) => onBody(body.take(), body.refusal),
-        () => this.respond(400),
-      );
+    const length = Number(this.header("content-length") ?? Number.NaN);
+    if (length > limit) {
+      onBody(NO_BYTES, messageTooLarge(limit));
+      return;
+    }
+    const body = new PartialBody(this, limit);
+    // A stream costs more than a quick call. The platform holds a body to its length, unless something has decoded it.
+    const isShort = length <= SMALL_BYTES && this.header("content-encoding") === undefined;
+    const reading = isShort ? this.request.arrayBuffer() : readInto(body, this.request);
+    reading.then(
+      (whole) => {
+        if (whole) body.add(new Uint8Array(whole));
+        onBody(body.take(), body.refusal);
+      },
+      () => this.respond(400),
+    );
   }
 
   respond(status: number, body?: Reply, contentType?: string): void {
-    if (body !== undefined) this.headers.set("Content-Type", contentType as string);
-    this.resolve([typeof body === "object" ? body.toBytes() : body, status]);
+    const headers: Record<string, string> = body === undefined ? {} : { "Content-Type": contentType as string };
+    this.resolve([typeof body === "object" ? body.toBytes() : body, status, headers]);
     this.close();
   }
 
   openStream(status = 200, headers: Record<string, string> = STREAM_HEADERS): ResponseStream {
     this.onStream?.();
     const stream = new WebResponseStream(this.memory?.backlog(this.principal), () => this.close());
-    for (const [name, value] of Object.entries(headers)) this.headers.set(name, value);
-    this.resolve([stream.body, status]);
+    this.resolve([stream.body, status, { ...headers }]);
     this.onClose(() => stream.end());
     return stream;
   }
 
   onClose(listener: () => void): void {
     if (this.isClosed) listener();
-    else this.closeListeners.push(listener);
+    else this.closeListeners?.push(listener);
+  }
+
+  private responseOf([body, status, given]: ResponseParts): Response {
+    const { headers } = this;
+    if (headers) for (const [name, value] of Object.entries(given)) headers.set(name, value);
+    return new Response(body, { status, headers: headers ?? given });
   }
 
   private close(): void {
-    this.isClosed = true;
-    for (const listener of this.closeListeners.splice(0)) listener();
+    this.isOver = true;
+    for (const listener of this.closeListeners?.splice(0) ?? []) listener();
   }
 }
 
 /** Stops at the first piece that is refused. */
-async function readInto(body: PartialBody, request: Request): Promise<PartialBody> {
+async function readInto(body: PartialBody, request: Request): Promise<undefined> {
   for await (const piece of request.body ?? []) if (!body.add(piece)) break;
-  return body;
 }
 
 class WebResponseStream implements ResponseStream {

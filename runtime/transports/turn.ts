@@ -1,0 +1,13 @@
+// Each write wakes its reader, which costs more than a quick call does. So short replies wait for the end of the event
+// loop's turn, where writes that follow one another share that cost, and so does whatever a quick call never needs.
+
+const due: [action: (subject: never) => void, subject: unknown][] = [];
+
+/** Like `setImmediate`, at a fraction of its cost for each action after the first. */
+export function atEndOfTurn<Subject>(action: (subject: Subject) => void, subject: Subject): void {
+  if (due.push([action, subject]) === 1) setImmediate(runDue);
+}
+
+function runDue(): void {
+  for (const [action, subject] of due.splice(0)) action(subject as never);
+}

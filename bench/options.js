@@ -18,6 +18,7 @@ import { WORKLOADS } from "./workloads/tuned.js";
  * @property {import("./workloads/index.js").Workload[]} heldOut Empty unless asked for.
  * @property {boolean} isNarrowed Workloads are named, so each runs on every chosen interface and Node.
  * @property {boolean} quick
+ * @property {boolean} check
  * @property {boolean} write
  * @property {boolean} profile
  * @property {boolean} help
@@ -42,6 +43,7 @@ Sections, all by default: ${sections.join(" ")}
   --transport a,b    ${INTERFACES.join(" ")}
   --only a,b         the servers to run beside the floor and nbmcp: ${KEYS.slice(2).join(" ")}
   --quick            short runs; unless they are named, no peers, and workloads on stdio alone
+  --check            only check the replies to the workloads
   --write            put the tables in docs/performance.md, and draw docs/throughput.svg
   --profile          profile nbmcp under the workloads, in place of the sections`;
 }
@@ -80,13 +82,13 @@ export async function readOptions(sections) {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
-      ...{ quick: flag, write: flag, profile: flag, help: flag, "held-out": flag },
+      ...{ quick: flag, check: flag, write: flag, profile: flag, help: flag, "held-out": flag },
       ...{ only: list, workload: list, transport: list, node: list, against: { type: "string" } },
     },
   });
   const { only, workload, transport, node, against: checkout, "held-out": wantsHeldOut, ...flags } = values;
-  if (flags.write && (only || workload || transport || flags.profile)) {
-    throw new Error("--write takes whole sections: leave out --only, --workload, --transport and --profile.");
+  if (flags.write && (only || workload || transport || flags.profile || flags.check)) {
+    throw new Error("--write takes whole sections: leave out --only, --workload, --transport, --check and --profile.");
   }
   const heldOut = wantsHeldOut ? (await import("./workloads/held-out.js")).WORKLOADS : [];
   const names = choose(
@@ -101,7 +103,7 @@ export async function readOptions(sections) {
   const named = choose("transport", transport, INTERFACES);
   return {
     ...flags,
-    sections: choose("section", positionals, sections) ?? (names ? ["throughput"] : sections),
+    sections: choose("section", positionals, sections) ?? (names || flags.check ? ["throughput"] : sections),
     contenders: [floor, nbmcp, ...(against ? [against] : []), ...peers.filter(({ key }) => keys.includes(key))],
     against,
     interfaces: named ?? (flags.quick || flags.profile ? ["stdio"] : INTERFACES),

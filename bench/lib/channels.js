@@ -114,13 +114,14 @@ class WebSocketChannel extends Channel {
 /** One request on each connection. It reads bare sockets, since the client of node:http is slower than any server here. */
 class HttpChannel extends Channel {
   width = CONNECTIONS;
+  /** @type {import("node:net").Socket[]} */
+  sockets = [];
 
   /** @param {import("./connect.js").Connection} connection */
   constructor({ server, client }) {
     super(server);
     this.client = /** @type {import("./http-client.js").HttpClient} */ (client);
     this.url = new URL(this.client.url);
-    this.sockets = Array.from({ length: CONNECTIONS }, () => this.#open());
   }
 
   #open() {
@@ -167,7 +168,11 @@ class HttpChannel extends Channel {
       return Buffer.from(`POST ${this.url.pathname} HTTP/1.1\r\n${lines.join("")}\r\n${text}`);
     });
     return () => {
-      for (const [at, post] of posts.entries()) this.sockets[at].write(post);
+      for (const [at, post] of posts.entries()) {
+        // A server closes the connections that small batches have left idle.
+        if (!this.sockets[at]?.writable) this.sockets[at] = this.#open();
+        this.sockets[at].write(post);
+      }
     };
   }
 

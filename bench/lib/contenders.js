@@ -83,7 +83,7 @@ const SDK = {
 export const CONTENDERS = [
   {
     key: "floor",
-    name: "floor",
+    name: "bare Node",
     kind: "floor",
     eras: BOTH_ERAS,
     transports: ALL_INTERFACES,

@@ -16,7 +16,7 @@ const WARM_UP = { calls: 8000, bytes: 8_000_000, leastSeconds: 0.15, mostSeconds
 /** How many warm-ups a new process gets, since none of its code is optimized yet. */
 const FIRST_WARM_UPS = 3;
 const TURNS = 8;
-const TURN_SECONDS = 0.035;
+const TURN_SECONDS = 0.03;
 
 /** One server under one workload. */
 export class Load {
@@ -145,13 +145,13 @@ export async function checkAgainst(load, bytes, right) {
  * The turns are short, so that the machine's drift falls on all alike. They are added up rather than ranked, since a
  * median would leave out the full garbage collections.
  * @param {Load[]} loads
- * @param {number} [turns]
+ * @param {number} [turns] With none, each server gets one batch, cold.
  * @returns {Promise<number[]>} Microseconds of processor time a call.
  */
 export async function compareCosts(loads, turns = TURNS) {
-  for (const load of loads) await load.warmUp();
+  if (turns > 0) for (const load of loads) await load.warmUp();
   const before = loads.map(({ calls, channel }) => ({ calls, ms: channel.server.processorMs() }));
-  await interleave(loads, turns, (load) => load.run(TURN_SECONDS));
+  await interleave(loads, turns || 1, (load) => load.run(turns > 0 ? TURN_SECONDS : 0));
   return loads.map(
     ({ calls, channel }, at) => ((channel.server.processorMs() - before[at].ms) * 1000) / (calls - before[at].calls),
   );

@@ -101,9 +101,10 @@ function excuse({ kind, name }, error) {
  * @param {Contender[]} contenders The floor first, and then nbmcp.
  * @param {Interface} transport
  * @param {Node} node
+ * @param {boolean} checkOnly
  * @returns {Promise<Measurement[]>}
  */
-export async function measureWorkloads(workloads, contenders, transport, node) {
+export async function measureWorkloads(workloads, contenders, transport, node, checkOnly) {
   const groupOf = (/** @type {Workload} */ { entry, era }) => `${entry} ${era}`;
   const measurements = [];
   for (const key of new Set(workloads.map(groupOf))) {
@@ -119,7 +120,7 @@ export async function measureWorkloads(workloads, contenders, transport, node) {
         const loads = new Map(present.map((one, at) => [one, new Load(channels[at], workload, requests)]));
         for (const one of present) if (!canRun(one, workload, transport)) loads.delete(one);
         const sizes = await checkReplies(loads);
-        const costs = await compareCosts([...loads.values()]);
+        const costs = await compareCosts([...loads.values()], checkOnly ? 0 : undefined);
         const byContender = new Map([...loads.keys()].map((one, at) => [one, costs[at]]));
         measurements.push({ workload, transport, node, ...sizes, costs: byContender });
       }

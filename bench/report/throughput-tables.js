@@ -168,7 +168,7 @@ export function chartOf(measurements, options) {
   const shown = options.contenders.filter(({ kind }) => kind !== "against");
   return drawChart(
     `Speed on ${options.nodes.at(-1).name}`,
-    shown.map(({ name, kind }) => ({ name: kind === "floor" ? "bare Node" : name, kind })),
+    shown,
     sharedWorkloads(measurements, options).map(({ transport, sets: [{ members }] }) => ({
       transport,
       title: `${transport}: geometric mean of ${members.length} workloads`,

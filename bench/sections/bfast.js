@@ -22,13 +22,17 @@ const TURN_MS = 150;
  * @param {import("../options.js").Options} options
  * @returns {Promise<import("../main.js").Findings>}
  */
-export async function run({ quick }) {
+export async function run({ nodes, quick }) {
   const file = await buildNbmcp(serverSource("bfast.ts"));
-  const measured = await withConnections([{ args: [file], era: "2025" }], "stdio", async ([{ client }]) => {
-    const all = [];
-    for (const value of VALUES) all.push(await compareForms(client, value, quick));
-    return all;
-  });
+  const measured = await withConnections(
+    [{ args: [file], era: "2025", node: nodes.at(-1).path }],
+    "stdio",
+    async ([{ client }]) => {
+      const all = [];
+      for (const value of VALUES) all.push(await compareForms(client, value, quick));
+      return all;
+    },
+  );
   const rows = measured.flatMap((forms, at) =>
     forms.map(({ form, size, samples, speed, share }) => [
       `${VALUES[at].name}, ${form}`,

@@ -40,7 +40,7 @@ export async function run({ nodes, against, quick }) {
   for (const { name, measure, share } of COMMANDS) {
     const row = [name];
     for (const node of chosen) {
-      const [own, other] = await measure(clis, node.path, quick ? 2 : 5);
+      const [own, other] = await measure(clis, node.path, quick ? 2 : 3);
       row.push(withSpread(own, milliseconds));
       if (other === undefined) continue;
       const label = `${node.name}: ${name}, against ${against?.name}'s ${milliseconds(median(other))}`;

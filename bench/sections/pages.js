@@ -32,8 +32,8 @@ async function readAll({ client, server }, tool, count) {
  * @param {import("../options.js").Options} options
  * @returns {Promise<import("../main.js").Findings>}
  */
-export async function run({ transports, quick }) {
-  const launch = { args: [await buildNbmcp(serverSource("pages.ts"))], era: "2026" };
+export async function run({ transports, nodes, quick }) {
+  const launch = { args: [await buildNbmcp(serverSource("pages.ts"))], era: "2026", node: nodes.at(-1).path };
   const total = quick ? 10e6 : 100e6;
   const rows = [];
   const targets = [];

@@ -36,10 +36,14 @@ async function searchAll({ client }, labelled) {
  * @param {import("../options.js").Options} options
  * @returns {Promise<import("../main.js").Findings>}
  */
-export async function run({ quick }) {
+export async function run({ nodes, quick }) {
   const entry = join(scratchFolder("search"), "api.ts");
   const { stdout } = await promisify(execFile)(process.execPath, [CLI, "openapi", await githubDocument(), "-o", entry]);
-  const launch = { args: [await buildNbmcp(entry, ["--with", "search"]), "--tool-search"], era: "2026" };
+  const launch = {
+    args: [await buildNbmcp(entry, ["--with", "search"]), "--tool-search"],
+    era: "2026",
+    node: nodes.at(-1).path,
+  };
   return withConnections([launch], "stdio", async ([connection]) => {
     const first = await searchAll(connection, requests);
     const other = await searchAll(connection, heldOut);

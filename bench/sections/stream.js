@@ -37,14 +37,14 @@ const KINDS = [
  * @param {import("../options.js").Options} options
  * @returns {Promise<import("../main.js").Findings>}
  */
-export async function run({ transports, quick }) {
+export async function run({ transports, nodes, quick }) {
   const file = await buildNbmcp(serverSource("stream.ts"));
   const total = quick ? 64e6 : 1e9;
   const rows = [];
   const targets = [];
   for (const transport of transports) {
     for (const kind of KINDS) {
-      const { peak, seconds } = await stream(file, transport, kind, total / CHUNK_BYTES);
+      const { peak, seconds } = await stream(file, nodes.at(-1).path, transport, kind, total / CHUNK_BYTES);
       const name = `${bytes(total)} of ${kind.name}, ${TRANSPORT_NAMES[transport]}`;
       rows.push([name, `${figure(seconds)} s`, bytes(peak)]);
       targets.push(atMost(`${name}: peak resident`, peak, 150e6, bytes));
@@ -55,13 +55,14 @@ export async function run({ transports, quick }) {
 
 /**
  * @param {string} file
+ * @param {string} node
  * @param {import("../lib/connect.js").Transport} transport
  * @param {(typeof KINDS)[number]} kind
  * @param {number} chunks
  * @returns {Promise<{ peak: number, seconds: number }>}
  */
-async function stream(file, transport, { tool, isRight }, chunks) {
-  const server = new ServerProcess(transport === "http" ? [file, ...LOOPBACK] : [file]);
+async function stream(file, node, transport, { tool, isRight }, chunks) {
+  const server = new ServerProcess(transport === "http" ? [file, ...LOOPBACK] : [file], {}, node);
   const call = { tool, args: { chunks, chunkBytes: CHUNK_BYTES } };
   const request = callText("2026", call, FIRST_ID, STREAM_META);
   const client = transport === "http" ? new HttpClient(await server.listening(), "2026") : undefined;

@@ -20,10 +20,10 @@ const CALL_EVERY_MS = 2;
  * @param {import("../options.js").Options} options
  * @returns {Promise<Findings>}
  */
-export async function run({ quick }) {
+export async function run({ nodes, quick }) {
   const files = [await buildNbmcp(serverSource("workers.ts")), await bundle(serverSource("sdk-v2-spin.js"), FULL_ZOD)];
   /** @type {import("../lib/connect.js").Launch[]} */
-  const launches = files.map((file) => ({ args: [file], era: "2025" }));
+  const launches = files.map((file) => ({ args: [file], era: "2025", node: nodes.at(-1).path }));
   const parts = await withConnections(launches, "stdio", async (connections) => {
     const [{ client }] = connections;
     return [await besideASpin(connections, quick), await inParallel(client, quick), await warmCalls(client, quick)];

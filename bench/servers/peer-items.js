@@ -19,8 +19,8 @@ export const tools = Object.entries(TOOLS).map(([name, run]) => ({
 export const resources = Object.entries(RESOURCES).map(([scheme, read]) => ({
   name: scheme,
   template: `${scheme}://{key}`,
-  handler: async (/** @type {URL | string} */ uri, /** @type {object} */ variables) =>
-    resourceResult(String(uri), await read(variables)),
+  handler: async (/** @type {{ href: string } | string} */ uri, /** @type {object} */ variables) =>
+    resourceResult(uri.href ?? uri, await read(variables)),
 }));
 
 export const prompts = Object.entries(PROMPTS).map(([name, get]) => ({

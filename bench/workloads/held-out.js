@@ -122,7 +122,7 @@ export const WORKLOADS = [
     { name: "discussion", title: "a tree of comments out", ...typed, send: returning("discussion", (data) => ({ comments: data.list(15, () => comment(5)(data)) })) },
     { name: "geojson", title: "GeoJSON out", ...typed, send: returning("routes", (data) => ({ type: "FeatureCollection", features: data.list(30, () => route(data)) })) },
     { name: "locale", title: "a `Record<string, string>` in four languages out", ...typed, send: returning("locale", locale) },
-    { name: "commits", title: "an API's commits, typed", ...typed, everywhere, send: returning("list_commits", commits) },
+    { name: "commits", title: "an API's commits, typed", ...typed, send: returning("list_commits", commits) },
     { name: "json-file", title: "a JSON file, as `unknown`", ...plain, send: returning("read_json", (_, index) => JSON.parse(packageFile(JSON_FILES[index % JSON_FILES.length]))) },
     { name: "late-error", title: "a `ToolError` after a wait", fails: true, send: calling("close_ticket", ticket) },
     { name: "invalid-item", title: "an invalid item in a list", ...refused("count_matches", (data) => ({ table: data.word(), filters: [...data.list(5, () => filter(data)), { op: "between", field: data.word(), low: 1 }] })) },

@@ -1,5 +1,6 @@
 import { basename, join, resolve } from "node:path";
 import { bundle, CHECKOUT, keptBuild, serverSource } from "./build.js";
+import { memoize } from "./memoize.js";
 
 /** @import { Interface, Launch } from "./connect.js" */
 /** @import { Era } from "./messages.js" */
@@ -27,20 +28,8 @@ const BOTH_ERAS = ["2025", "2026"];
 /** @type {Interface[]} */
 const ALL_INTERFACES = ["stdio", "http", "ws", "handler-node", "handler-fetch"];
 
-/** @type {Map<string, Promise<string>>} */
-const builds = new Map();
-
-/**
- * @template {unknown[]} Args
- * @param {(...args: Args) => Promise<string>} build
- * @param {Args} args
- * @returns {Promise<string>}
- */
-function once(build, ...args) {
-  const key = JSON.stringify(args);
-  if (!builds.has(key)) builds.set(key, build(...args));
-  return /** @type {Promise<string>} */ (builds.get(key));
-}
+const bundleOnce = memoize(bundle);
+const buildOnce = memoize(keptBuild);
 
 /**
  * A server that is written by hand imports the module's functions, and their schemas, as "by-hand".
@@ -51,7 +40,7 @@ function once(build, ...args) {
 function byHand(server, alias) {
   return async (entry) => {
     const own = { "by-hand": entry.replace(/\.ts$/, ".by-hand.js"), nbmcp: join(CHECKOUT, "runtime/index.ts") };
-    return [await once(bundle, serverSource(server), { ...own, ...alias })];
+    return [await bundleOnce(serverSource(server), { ...own, ...alias })];
   };
 }
 
@@ -63,7 +52,7 @@ function compiledBy(checkout) {
   return async (entry, transport, flags = []) => {
     const [, form] = transport.split("handler-");
     const own = form ? ["--target", "handler"] : transport === "ws" ? ["--with", "ws"] : [];
-    const file = await once(keptBuild, entry, [...own, ...flags], checkout);
+    const file = await buildOnce(entry, [...own, ...flags], checkout);
     return form ? [serverSource("handler-host.js"), file, form] : [file];
   };
 }

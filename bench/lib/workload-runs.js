@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { withChannels } from "./channels.js";
 import { contender } from "./contenders.js";
 import { checkAgainst, compareCosts, Load } from "./load.js";
+import { memoize } from "./memoize.js";
 import { scratchFolder } from "./scratch.js";
 
 /** @import { Interface, Launch } from "./connect.js" */
@@ -54,14 +55,8 @@ function store(key, value) {
   writeFileSync(join(STORE, `${key}.json`), text);
 }
 
-/** @type {Map<Workload, import("../workloads/index.js").Request[]>} */
-const prepared = new Map();
-
-/** @param {Workload} workload */
-export async function requestsOf(workload) {
-  if (!prepared.has(workload)) prepared.set(workload, await workload.requests(store));
-  return /** @type {import("../workloads/index.js").Request[]} */ (prepared.get(workload));
-}
+/** @type {(workload: Workload) => Promise<import("../workloads/index.js").Request[]>} */
+export const requestsOf = memoize((workload) => workload.requests(store));
 
 /**
  * @param {Contender} contender

@@ -29,7 +29,7 @@ export function where(measurements, wanted) {
  * @returns {{ name: string, members: Measurement[] }[]} The tuned workloads and the held-out ones, where any ran.
  */
 export function setsOf(measurements, { workloads, heldOut }) {
-  return Object.entries({ Tuned: workloads, "Held out": heldOut })
+  return Object.entries({ Tuned: workloads, "Held-out": heldOut })
     .map(([name, set]) => ({ name, members: measurements.filter(({ workload }) => set.includes(workload)) }))
     .filter(({ members }) => members.length > 0);
 }

@@ -2,52 +2,31 @@
 
 import { readFileSync } from "node:fs";
 import { githubDocument } from "../lib/github.js";
+import { memoize } from "../lib/memoize.js";
 import { seededRandom } from "../lib/random.js";
 
 const FIRST_NAMES = ["Ana", "Wei", "Priya", "Tom", "Fatima", "Lars", "Yuki", "Omar", "Grace", "Mateo", "Chloe", "Ivan"];
 const LAST_NAMES = ["Silva", "Zhang", "Patel", "O'Brien", "Haddad", "Berg", "Sato", "Okafor", "Smith", "Novak"];
 
-/** @type {Map<string, any>} */
-const loaded = new Map();
+/** @type {(path: string) => string} The path is inside node_modules. */
+export const packageFile = memoize((path) =>
+  readFileSync(new URL(`../../node_modules/${path}`, import.meta.url), "utf8"),
+);
 
-/**
- * @template Value
- * @param {string} key
- * @param {() => Value} load
- * @returns {Value}
- */
-function once(key, load) {
-  if (!loaded.has(key)) loaded.set(key, load());
-  return loaded.get(key);
-}
+/** @type {(language: string) => string[]} The messages of the TypeScript compiler. */
+export const sentencesIn = memoize((language) =>
+  Object.values(JSON.parse(packageFile(`typescript/lib/${language}/diagnosticMessages.generated.json`))),
+);
 
-/**
- * @param {string} path Inside node_modules.
- * @returns {string}
- */
-export function packageFile(path) {
-  return once(path, () => readFileSync(new URL(`../../node_modules/${path}`, import.meta.url), "utf8"));
-}
+/** @type {() => string[]} The comments of TypeScript's DOM declarations, where they are ASCII. */
+const englishSentences = memoize(() =>
+  packageFile("typescript/lib/lib.dom.d.ts").match(/(?<=^ +\* )[A-Z][ -~]{20,}\.$/gm),
+);
 
-/**
- * @param {string} language
- * @returns {string[]} The messages of the TypeScript compiler.
- */
-export function sentencesIn(language) {
-  const path = `typescript/lib/${language}/diagnosticMessages.generated.json`;
-  return once(language, () => Object.values(JSON.parse(packageFile(path))));
-}
-
-/** @returns {string[]} The comments of TypeScript's DOM declarations, where they are ASCII. */
-export function englishSentences() {
-  const comments = /(?<=^ +\* )[A-Z][ -~]{20,}\.$/gm;
-  return once("en", () => packageFile("typescript/lib/lib.dom.d.ts").match(comments));
-}
-
-/** @returns {Promise<Record<string, { value: any }>>} The examples of GitHub's API description. */
-export function githubExamples() {
-  return once("github", async () => JSON.parse(readFileSync(await githubDocument(), "utf8")).components.examples);
-}
+/** @type {() => Promise<Record<string, { value: any }>>} The examples of GitHub's API description. */
+export const githubExamples = memoize(
+  async () => JSON.parse(readFileSync(await githubDocument(), "utf8")).components.examples,
+);
 
 export class Data {
   /** @param {string} name Each name has its own sequence. */

@@ -2,7 +2,8 @@
 
 import { parse } from "node:path";
 import { Analyzer } from "./analyze/index.ts";
-import { bundle, type Hints } from "./bundle/index.ts";
+import type { EvaluatorRun } from "./analyze/schemas/child/run.ts";
+import { bundle, type Hints, type ModuleGraph } from "./bundle/index.ts";
 import type { Shipped } from "./bundle/packages/copies.ts";
 import { prepareWrite, type SideFile } from "./bundle/write.ts";
 import { hostWarnings } from "./contract/host-rules.ts";
@@ -34,7 +35,9 @@ export interface BuildResult {
 
 /** A build that is not written yet. */
 export interface PreparedBuild extends BuildResult {
-  output: { code: string; sideFiles: SideFile[]; folders: string[] };
+  output: { code: string; map: string; sideFiles: SideFile[]; folders: string[] };
+  /** What it rests on, besides the files that this process read. */
+  basis: { graph: ModuleGraph; evaluatorRuns: EvaluatorRun[] };
   write(): Promise<void>;
 }
 
@@ -57,10 +60,9 @@ export class Builder {
 
   /** Throws `BuildError`, and then has replaced nothing. */
   async build(options: BuildOptions): Promise<BuildResult> {
-    const { write, output: _, ...result } = await this.prepare(options);
+    const { write, output: _, basis: __, ...result } = await this.prepare(options);
     await write();
-    const limits = hostWarnings(result.model, options).filter(({ code }) => HOST_LIMITS.includes(code));
-    return { ...result, warnings: [...result.warnings, ...limits] };
+    return { ...result, warnings: warningsOf(result, options) };
   }
 
   /** All of a build but the writing, so that `check` fails exactly when a build does. */
@@ -88,13 +90,19 @@ export class Builder {
         shipped,
         files: [...new Set([...analysis.files, ...views.files, ...inputs])],
         warnings: [...analysis.warnings, ...views.warnings, ...warnings],
-        output: { code, sideFiles, folders },
+        output: { code, map, sideFiles, folders },
+        basis: { graph: bundled.graph, evaluatorRuns: analysis.evaluatorRuns },
         write: prepareWrite(code, map, sideFiles, folders, options.outfile),
       };
     } catch (error) {
       throw asBuildError(error);
     }
   }
+}
+
+/** All that a build warns of. */
+export function warningsOf({ model, warnings }: BuildResult, options: BuildOptions): Diagnostic[] {
+  return [...warnings, ...hostWarnings(model, options).filter(({ code }) => HOST_LIMITS.includes(code))];
 }
 
 /** Where TypeScript looks for the declarations of a module. */

@@ -4,12 +4,11 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { PRECOMPILED_FILE, precompileRuntime } from "../dist/generator/bundle/prepare.js";
-import { ownFolder } from "../dist/generator/project/own-package.js";
+import { ownDependencies, ownFolder } from "../dist/generator/project/own-package.js";
 
 /** The packages that every build loads. */
 const INLINED = ["@eslint-community/regexpp", "ajv", "ajv-formats", "handlebars", "tinyglobby", "yargs"];
 
-const { dependencies } = JSON.parse(readFileSync(join(ownFolder, "package.json"), "utf8"));
 const common = { absWorkingDir: ownFolder, bundle: true, platform: "node", target: "node20.19" };
 
 // Node takes longer to find and link 500 modules than to run them, and V8's code can be kept for one script.
@@ -19,7 +18,7 @@ const { metafile } = await build({
   stdin: { contents: 'import "./generator/cli/main.ts";', resolveDir: ownFolder },
   outfile: "dist/generator/cli/commands.cjs",
   format: "cjs",
-  external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
+  external: ownDependencies.filter((name) => !INLINED.includes(name)),
   alias: { "ts-morph": "./generator/cli/bundled/ts-morph.ts" },
   // A script that is run from cached code has no `import()`.
   supported: { "dynamic-import": false },

@@ -13,6 +13,7 @@ import { Project } from "./project/project.ts";
 import { bundlerOptions, type Configuration, readConfiguration } from "./project/tsconfig.ts";
 import { readModel } from "./read-model.ts";
 import { SchemaCatalogue } from "./schemas/catalogue.ts";
+import type { EvaluatorRun } from "./schemas/child/run.ts";
 
 interface AnalyzerOptions {
   entry: string;
@@ -31,6 +32,8 @@ interface Analysis {
   compileWithTypes?: CompileWithTypes;
   /** What is allowed, and likely not meant. */
   warnings: Diagnostic[];
+  /** Each time that schemas were evaluated. */
+  evaluatorRuns: EvaluatorRun[];
 }
 
 /** Reads a tools module into a model, without running it. Keep one to make later readings of the same entry fast. */
@@ -78,12 +81,12 @@ export class Analyzer {
   }
 
   /** A reading that meets new schemas is dropped, faults and all, and made again once they are evaluated. */
-  #read(first: Project): Pick<Analysis, "model" | "rewrittenSources" | "warnings"> {
+  #read(first: Project): Pick<Analysis, "model" | "rewrittenSources" | "warnings" | "evaluatorRuns"> {
     const schemas = new SchemaCatalogue(first.program);
     for (let project = first; ; project = new Project(first.program, first.entry)) {
       try {
         const read = readModel(project, schemas);
-        if (!schemas.isWaiting) return { ...read, warnings: project.warnings };
+        if (!schemas.isWaiting) return { ...read, warnings: project.warnings, evaluatorRuns: schemas.runs };
       } catch (error) {
         if (!(error instanceof BuildError && schemas.isWaiting)) throw error;
       } finally {

@@ -31,6 +31,13 @@ export interface Bundle {
   inputs: string[];
   warnings: Diagnostic[];
   hints: Hints;
+  graph: ModuleGraph;
+}
+
+/** What esbuild was asked to find on disk. */
+export interface ModuleGraph extends Pick<Sources, "compilerOptions"> {
+  /** By each module that was read, its imports as they are written, and the files that it names. */
+  imports: Map<string, Set<string>>;
 }
 
 /** What one build learned, which saves the next of the same project a pass. */
@@ -49,7 +56,7 @@ export async function bundle(sources: Sources, options: BuildOptions, hints?: Hi
 
   const packages = new Packages(entry);
   const shipping = new Shipping(packages, options, hints?.reasons ?? new Map());
-  const inputs = new Set<string>();
+  const imports: ModuleGraph["imports"] = new Map();
   const failed = new Set<string>();
   let assumed: Assumptions = hints ?? { startsPrograms: options.external.length > 0, beside: new Map() };
   for (;;) {
@@ -68,9 +75,8 @@ export async function bundle(sources: Sources, options: BuildOptions, hints?: Hi
       assumed = { ...assumed, beside };
     });
     if (!outputs) continue;
-    for (const { metafile } of outputs) {
-      for (const name of Object.keys(metafile.inputs).filter(isOnDisk)) inputs.add(resolve(folder, name));
-    }
+    for (const output of outputs) addImports(output, folder, imports);
+    const inputs = [...imports.keys()];
 
     const beside = options.target !== "fetch" ? shipping.review(outputs) : new Map<string, string>();
     const startsPrograms = options.external.length > 0 || beside.size > 0 || outputs.some((one) => one.startsPrograms);
@@ -103,6 +109,7 @@ export async function bundle(sources: Sources, options: BuildOptions, hints?: Hi
       shipped,
       inputs: [...inputs, ...plan.inputs],
       warnings: diagnostics,
+      graph: { imports, compilerOptions: sources.compilerOptions },
       hints: { startsPrograms, beside: new Map([...beside].filter(([one]) => pathInPackages(one))), reasons },
     };
   }
@@ -123,6 +130,19 @@ async function compileAll(
     }
   }
   return outputs;
+}
+
+function addImports({ metafile, modules }: Compiled, folder: string, imports: ModuleGraph["imports"]): void {
+  const add = (file: string, specifiers: string[]): void =>
+    void imports.set(file, new Set([...(imports.get(file) ?? []), ...specifiers]));
+  for (const [name, input] of Object.entries(metafile.inputs).filter(([name]) => isOnDisk(name))) {
+    const written = input.imports.map(({ path, original = path }) => original);
+    add(
+      resolve(folder, name),
+      written.filter((specifier) => !/^(node:|<)/.test(specifier)),
+    );
+  }
+  for (const { file, read } of modules) add(file, read?.resolvedPaths ?? []);
 }
 
 /** A reference in code that nothing uses has left no trace in the bundle. */

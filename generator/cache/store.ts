@@ -38,7 +38,7 @@ function usersCaches(): string {
 export class CacheEntry {
   readonly #kind: Kind;
   readonly #folder: string;
-  readonly #file: string;
+  readonly file: string;
 
   /** `key` is any JSON. The version and the kind of Node are added to it. */
   static for(kind: Kind, key: unknown): CacheEntry | undefined {
@@ -50,17 +50,17 @@ export class CacheEntry {
   private constructor(kind: Kind, folder: string, name: string) {
     this.#kind = kind;
     this.#folder = folder;
-    this.#file = join(folder, `${kind}-${name}`);
+    this.file = join(folder, `${kind}-${name}`);
   }
 
   /** Undefined if it is missing or damaged. */
   read(): Buffer | undefined {
     let content: Buffer | undefined;
     try {
-      const stored = readFileSync(this.#file);
+      const stored = readFileSync(this.file);
       const rest = stored.subarray(CHECKSUM_BYTES);
       if (stored.readUInt32LE() === crc32(rest) && rest.length > 0) content = rest;
-      utimesSync(this.#file, new Date(), new Date());
+      utimesSync(this.file, new Date(), new Date());
     } catch {}
     return content;
   }
@@ -69,10 +69,10 @@ export class CacheEntry {
   write(content: Buffer): void {
     const checksum = Buffer.alloc(CHECKSUM_BYTES);
     checksum.writeUInt32LE(crc32(content));
-    const staged = `${this.#file}.${randomUUID()}`;
+    const staged = `${this.file}.${randomUUID()}`;
     try {
       writeFileSync(staged, Buffer.concat([checksum, content]), { mode: 0o600 });
-      renameSync(staged, this.#file);
+      renameSync(staged, this.file);
       this.#evict();
     } catch {}
   }

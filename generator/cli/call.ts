@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { dirname } from "node:path";
 import type { ToolResult } from "../../runtime/api/content.ts";
 import { ProtocolError } from "../../runtime/api/errors.ts";
 import { type Fields, ServerConnection, ServerEnded } from "../../runtime/client/connection.ts";
@@ -6,9 +7,13 @@ import { followRequest } from "../../runtime/client/request.ts";
 import { makeScratch } from "../../runtime/client/scratch.ts";
 import { CAPABILITIES } from "../../runtime/execute/capabilities.ts";
 import { isObject } from "../../runtime/values/path.ts";
+import type { PreparedBuild } from "../build.ts";
+import { prepareWrite } from "../bundle/write.ts";
+import { reuseOrMake } from "../cache/reuse.ts";
 import { argumentsOf } from "../emit/listing.ts";
 import { servedInput } from "../emit/schema/tool.ts";
 import type { JsonObject, Model } from "../model.ts";
+import type { BuildOptions } from "../options.ts";
 import { BUILD_FLAGS, optionsFrom, valueFlag } from "./build-flags.ts";
 import { noteLog, noteProgress, resultLines } from "./call/output.ts";
 import { parseJson, readPairs } from "./call/pairs.ts";
@@ -47,8 +52,8 @@ export const callCommand = defineCommand({
 
     const options = optionsFrom({ ...flags, entry }, { target: "node", parts: ["stdio"] });
     await inScratch(options.entry, async (outfile) => {
-      const { build } = await import("../build.ts");
-      const { model, warnings } = await build({ ...options, outfile, runsInPlace: true });
+      const { model, warnings, output } = await buildInPlace(options, outfile);
+      await prepareWrite(output.code, output.map, output.sideFiles, output.folders, outfile)();
       noteWarnings(warnings);
       const tool = model.tools.find((one) => one.name === name);
       if (!tool) throw noSuchTool(name, model);
@@ -69,6 +74,21 @@ export const callCommand = defineCommand({
     });
   },
 });
+
+function buildInPlace(
+  given: BuildOptions,
+  outfile: string,
+): Promise<Pick<PreparedBuild, "model" | "warnings" | "output">> {
+  return reuseOrMake({ command: "call", options: given, scratch: dirname(outfile) }, async () => {
+    const { Builder, warningsOf } = await import("../build.ts");
+    const options = { ...given, outfile, runsInPlace: true };
+    const built = await new Builder(options).prepare(options);
+    return {
+      result: { model: built.model, warnings: warningsOf(built, options), output: built.output },
+      ...built.basis,
+    };
+  });
+}
 
 async function inScratch<T>(entry: string, use: (outfile: string) => Promise<T>): Promise<T> {
   // Exiting, unlike dying of the signal, removes the folder.

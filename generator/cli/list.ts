@@ -1,4 +1,6 @@
+import { reuseOrMake } from "../cache/reuse.ts";
 import { BYTES_PER_TOKEN, searchListing, tokensOf } from "../contract/tokens.ts";
+import { listing, serverInfo } from "../emit/listing.ts";
 import type { Item, Model } from "../model.ts";
 import { BUILD_FLAGS, ENTRY, JSON_FLAG, optionsFrom } from "./build-flags.ts";
 import { defineCommand } from "./command.ts";
@@ -13,12 +15,14 @@ export const listCommand = defineCommand({
   examples: { list: "Signatures and sizes", "list --json": "The lists as a client gets them" },
   async run(flags) {
     const options = optionsFrom(flags);
-    const [{ Analyzer }, { listing, serverInfo }, { buildViews }] = await Promise.all([
-      import("../analyze/index.ts"),
-      import("../emit/listing.ts"),
-      import("../views/index.ts"),
-    ]);
-    const { model } = await buildViews(new Analyzer(options).analyze().model, options);
+    const { model } = await reuseOrMake({ command: "list", options }, async () => {
+      const [{ Analyzer }, { buildViews }] = await Promise.all([
+        import("../analyze/index.ts"),
+        import("../views/index.ts"),
+      ]);
+      const { model, evaluatorRuns } = new Analyzer(options).analyze();
+      return { result: { model: (await buildViews(model, options)).model }, evaluatorRuns };
+    });
     const lists = listing(model, options);
     const { total, instructions, tools: tokens } = tokensOf(lists.tools, options.instructions);
     const withToolSearch = options.parts.includes("search")

@@ -33,6 +33,12 @@ const COMMANDS = [
 
 const names = COMMANDS.map(({ command }) => String(command).replace(/ .*/, ""));
 
+/** What yargs has, and does not declare. */
+interface Internals {
+  getOptions(): { key: object };
+  getInternalMethods(): { getUsageInstance(): { cacheHelpMessage(): void } };
+}
+
 function passesArguments([command = ""]: string[]): boolean {
   return ["dev", "call", "install"].includes(command);
 }
@@ -47,7 +53,7 @@ function explain(message: string, parser: Argv, words: string[]): string {
   if (unknown === undefined) return message;
   const flag = words.map((word) => word.replace(/=.*/s, "")).find((word) => word.replace(/^--?(no-)?/, "") === unknown);
   if (!flag?.startsWith("-")) return `"${unknown}" is one word too many.`;
-  const { key } = (parser as Argv & { getOptions(): { key: object } }).getOptions();
+  const { key } = (parser as Argv & Internals).getOptions();
   const meant = suggestion(unknown, Object.keys(key), flag.startsWith("--no-") ? "--no-" : "--");
   const ownHint = !meant && passesArguments(words) ? " A flag of your own goes after --." : "";
   return `There is no flag ${flag}.${meant}${words[0] === "call" ? ` ${pairHint(unknown)}` : ""}${ownHint}`;
@@ -83,6 +89,8 @@ async function dispatch(words: string[]): Promise<void> {
     .fail((message, error) => {
       throw message ? new UsageError(explain(message, parser, words)) : error;
     });
+  // yargs would lay out each command's help as it runs it, in case of a failure. That takes a fifth of a quick `call`.
+  (parser as Argv & Internals).getInternalMethods().getUsageInstance().cacheHelpMessage = () => {};
   if (first !== undefined) return void (await parser.parseAsync());
   note(await parser.getHelp());
   process.exitCode = 2;

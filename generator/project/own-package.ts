@@ -6,3 +6,4 @@ const require = createRequire(import.meta.url);
 /** Where nbmcp itself is, whether it runs from source or from dist/. */
 export const ownFolder = dirname(require.resolve("#package.json"));
 export const ownVersion: string = require("#package.json").version;
+export const ownDependencies = Object.keys(require("#package.json").dependencies);

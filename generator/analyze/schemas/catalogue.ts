@@ -7,6 +7,7 @@ import { packageName, pathInPackages } from "../../project/packages.ts";
 import { nameNodeOf, placeOf } from "../project/places.ts";
 import type { Project } from "../project/project.ts";
 import type { Evaluated } from "./child/protocol.ts";
+import type { EvaluatorRun } from "./child/run.ts";
 import { accessCode, type Evaluation, evaluate, type Wanted } from "./evaluate.ts";
 import type { SchemaValue, Side, ValuePath } from "./references.ts";
 import { packageExportOf, topLevelDeclarations } from "./variables.ts";
@@ -27,6 +28,7 @@ export class SchemaCatalogue {
   readonly #entries: Entry[] = [];
   /** The schemas that validate at run time. */
   readonly used: { entry: Entry; schema: Schema }[] = [];
+  readonly runs: EvaluatorRun[] = [];
 
   constructor(program: ts.Program) {
     const files = program.getSourceFiles();
@@ -85,7 +87,8 @@ export class SchemaCatalogue {
     const waiting = this.#entries.filter(({ evaluation }) => !evaluation);
     // None is evaluated after one that hangs, so those whose failure ends the build go first.
     waiting.sort((a, b) => Number(b.isRequired) - Number(a.isRequired));
-    const evaluations = evaluate(project, waiting);
+    const { evaluations, run } = evaluate(project, waiting);
+    this.runs.push(run);
     for (const [index, entry] of waiting.entries()) entry.evaluation = evaluations[index] ?? "skipped";
     this.used.length = 0;
   }

@@ -22,6 +22,8 @@ export interface ReadModule {
   references: FileReference[];
   /** The packages whose files it looks up, as with `require.resolve("pkg/x")`. */
   resolvedPackages: string[];
+  /** The relative paths that it looks up in that way. */
+  resolvedPaths: string[];
   /** Whether it loads a module whose name is known only at run time. */
   loadsByName: boolean;
   diagnostics: Diagnostic[];
@@ -38,7 +40,14 @@ const ASKS_WHERE_IT_IS = /import\.meta|__filename|__dirname|module\.parent|requi
 const LOADS = /\brequire\b|\bimport\s*\(/;
 
 export function readModule(path: string, text: string, role: ModuleRole, options: BuildOptions): ReadModule {
-  const read: ReadModule = { text, references: [], resolvedPackages: [], loadsByName: false, diagnostics: [] };
+  const read: ReadModule = {
+    text,
+    references: [],
+    resolvedPackages: [],
+    resolvedPaths: [],
+    loadsByName: false,
+    diagnostics: [],
+  };
   // `tsc` makes every TypeScript module strict.
   const maybeSloppy = !role.isOfPackage && isCommonJs(path);
   if (!ASKS_WHERE_IT_IS.test(text) && !maybeSloppy && (role.isOfPackage || !LOADS.test(text))) return read;
@@ -66,6 +75,9 @@ export function readModule(path: string, text: string, role: ModuleRole, options
     references: files.references,
     resolvedPackages: uses.flatMap(({ kind, specifier = "" }) =>
       kind === "resolve" && /^[@\w]/.test(specifier) && !isBuiltin(specifier) ? packageName(specifier) : [],
+    ),
+    resolvedPaths: uses.flatMap(({ kind, specifier = "" }) =>
+      kind === "resolve" && specifier.startsWith(".") ? specifier : [],
     ),
     loadsByName: computed.length > 0,
   };

@@ -1,6 +1,7 @@
 // JSON in which a 64-bit integer keeps all of its digits.
 
 import { ToolError } from "../api/errors.ts";
+import { MANY_DIGITS } from "../values/json-text.ts";
 
 /**
  * An integer. One past 2^53 is written as a string of digits.
@@ -16,7 +17,7 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 /** An integer that a number cannot hold becomes a bigint. Throws a SyntaxError. */
 export function parseJson(text: string): unknown {
   const value: unknown = JSON.parse(text);
-  if (!LONG_NUMBER.test(text)) return value;
+  if (!MANY_DIGITS.test(text) || !LONG_NUMBER.test(text)) return value;
   const mark = unguessable();
   const marked = text.replace(STRING_OR_NUMBER, (token) =>
     /^-?\d{16,100}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${mark}${token}"` : token,

@@ -40,12 +40,16 @@ type Escape = (text: string) => string;
 
 export const verbatim: Escape = (text) => text;
 
+const UNRESERVED = /^[\w.~-]*$/;
+
 /** Leaves only RFC 3986's unreserved characters. */
 export const percentEncode: Escape = (text) =>
-  encodeURIComponent(text.toWellFormed()).replace(
-    /[!'()*]/g,
-    (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
-  );
+  UNRESERVED.test(text)
+    ? text
+    : encodeURIComponent(text.toWellFormed()).replace(
+        /[!'()*]/g,
+        (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
+      );
 
 /** `#`, `&` and `+` stay encoded, since they would end the value or change it. */
 const encodeKeepingReserved: Escape = (text) =>
@@ -61,6 +65,9 @@ function unwrap(given: unknown): [value: unknown, encoding: Encoding] {
   if (encoding.contentType === undefined || value === undefined) return [value, encoding];
   return [isJsonType(encoding.contentType) ? stringifyJson(value) : scalarText(value), {}];
 }
+
+/** Nearly every parameter is one, and no default style adds anything to it. */
+const isPlainScalar = (given: unknown): boolean => typeof given !== "object" && given !== undefined;
 
 function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
@@ -80,6 +87,7 @@ function joined(members: [string | undefined, string][], afterName: string, sepa
 
 /** For a path or a header. Gives nothing for an absent value or an empty list. */
 export function expand(name: string, given: unknown, escapeText: Escape): string | undefined {
+  if (isPlainScalar(given)) return escapeText(scalarText(given));
   const [value, { style = "simple", explode = false }] = unwrap(given);
   const members = membersOf(value, escapeText, escapeText);
   if (members.length === 0) return undefined;
@@ -95,6 +103,7 @@ export function expand(name: string, given: unknown, escapeText: Escape): string
 
 /** For a query, a cookie or a form. */
 export function toPairs(name: string, given: unknown, escapeName: Escape): Pair[] {
+  if (isPlainScalar(given)) return [[escapeName(name), escapeName(scalarText(given))]];
   const [value, { style = "form", explode = style === "form", allowReserved }] = unwrap(given);
   const escapeText = allowReserved && escapeName === percentEncode ? encodeKeepingReserved : escapeName;
   if (style === "deepObject") return leavesOf(name, value).map(([key, text]) => [escapeName(key), escapeText(text)]);

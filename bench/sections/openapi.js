@@ -187,7 +187,7 @@ export async function run({ quick }) {
           "Reply",
         ],
         rows: [
-          ["floor", ...startCells(floorStarts), "", "", "", ""],
+          ["bare Node", ...startCells(floorStarts), "", "", "", ""],
           ...subjects.map(({ name }, at) => [
             name,
             ...startCells(starts[at]),

@@ -1,15 +1,15 @@
-import { Operation, type OperationSpec } from "./operation.ts";
-import type { Handlers, OperationKind } from "./program.ts";
+import { Operation } from "./operation.ts";
+import type { Handlers, Makers, OperationKind } from "./program.ts";
 
 /** The operations of one kind, by key. */
 export class Catalogue {
   private readonly kind: OperationKind;
-  private readonly makers: Map<string, () => OperationSpec>;
+  private readonly makers: Makers;
   private readonly made = new Map<string, Operation>();
 
   constructor(handlers: Handlers, kind: OperationKind) {
     this.kind = kind;
-    this.makers = new Map(handlers.operations[kind]);
+    this.makers = handlers.operations[kind];
   }
 
   find(key: string): Operation | undefined {

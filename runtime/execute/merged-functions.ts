@@ -1,9 +1,10 @@
 // The generated functions of a large server, each made when it is first needed. See generator/emit/merging.
 
 import type { OperationSpec } from "./operation.ts";
+import type { Makers } from "./program.ts";
 
 export const TEMPLATES_IN_GROUP = 32;
-export const ROWS_IN_CHUNK = 512;
+export const ROWS_IN_CHUNK = 256;
 
 /** Returns one of its templates as a function, closed over these constants. */
 type TemplateGroup = (template: number, ...constants: unknown[]) => unknown;
@@ -26,10 +27,16 @@ export class MergedFunctions {
     this.chunks = chunks;
   }
 
-  /** `keys` is the JSON text of a list, whose operations have the rows from `first` on. */
-  operations(keys: string, first: number): [key: string, make: () => OperationSpec][] {
-    const make = (index: number): OperationSpec => (this.valueAt(index) as () => OperationSpec)();
-    return (JSON.parse(keys) as string[]).map((key, at) => [key, () => make(first + at)]);
+  /** `readKeys` gives the JSON text of a list, whose operations have the rows from `first` on. */
+  operations(readKeys: () => string, first: number): Makers {
+    let keys: string[] | undefined;
+    return {
+      get: (key) => {
+        keys ??= JSON.parse(readKeys()) as string[];
+        const at = keys.indexOf(key);
+        return at < 0 ? undefined : (this.valueAt(first + at) as () => OperationSpec);
+      },
+    };
   }
 
   private valueAt(index: number): unknown {

@@ -16,7 +16,7 @@ export interface List {
   /** What each item needs of the caller. Absent if no item needs anything. */
   scopes?: string[][];
   /** The toolsets of each item. Absent if no item has any. */
-  toolsets?: string[][];
+  readonly toolsets?: string[][];
   /** The names of the `@pinned` tools. */
   pinned?: string[];
 }
@@ -57,10 +57,14 @@ export interface RouteSpec {
 /** The kinds of call of which each item has its own operation. */
 export type OperationKind = Exclude<CallKind, "list">;
 
+export interface Makers {
+  get(key: string): (() => OperationSpec) | undefined;
+}
+
 /** The part of a server that holds user code. */
 export interface Handlers {
   /** By key. Each is made on first use, so that start-up does not grow with their number. */
-  operations: Record<OperationKind, [key: string, make: () => OperationSpec][]>;
+  operations: Record<OperationKind, Makers>;
   onStart: ((configuration: Record<string, unknown>) => unknown)[];
   onStop: (() => unknown)[];
   middleware: Middleware[];

@@ -6,14 +6,19 @@ export function inflate(base64: string): string {
   return builtin("node:zlib").brotliDecompressSync(Buffer.from(base64, "base64")).toString();
 }
 
-/** A list whose text is inflated when it is first read. `rest` is the JSON text of its other members. */
-export function compressedList(read: () => string, rest: string): List {
+/** A list whose text, and the JSON text of whose toolsets, are read when they are first needed. */
+export function compressedList(rest: Omit<List, "text">, readText: () => string, readToolsets?: () => string): List {
   let text: string | undefined;
+  let toolsets: List["toolsets"];
   return {
-    ...JSON.parse(rest),
+    ...rest,
     get text() {
-      text ??= read();
+      text ??= readText();
       return text;
+    },
+    get toolsets() {
+      toolsets ??= readToolsets && JSON.parse(readToolsets());
+      return toolsets;
     },
   };
 }

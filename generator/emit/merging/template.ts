@@ -65,6 +65,8 @@ export function partFunction({ name, code, refersTo, keepsKeys }: Source): Parte
       const constant = { value: key, code: literal(key) };
       if (node.computed) cuts.push({ start: node.property.start, end: node.property.end, constant });
       else cuts.push({ start: node.object.end, end, before: node.optional ? "?.[" : "[", constant, after: "]" });
+    } else if (node.type === "CallExpression" && node.callee.type === "Identifier" && node.callee.name === "require") {
+      // The bundler must see which module it is.
     } else if (node.type === "Property" && !node.computed) {
       visit(node.value, isCold);
     } else if (node.type === "BinaryExpression" && node.left.type === "UnaryExpression") {

@@ -59,10 +59,10 @@ export class FlatPresenters extends Emitter {
   body({ properties, indexes }: ObjectShape): string | undefined {
     if (indexes.length > 0 || properties.length === 0 || properties.length > MOST_KEYS) return undefined;
     const members = properties.flatMap((property, index): Member[] => {
-      const label = /^[a-z]\w*$/i.test(property.name) ? property.name : index;
-      const given = `given_${label}`;
+      // Numbered, so that a large server can merge the presenters of like objects.
+      const given = `given${index}`;
       const scalar = this.scalar(property, given);
-      return scalar ? [{ ...scalar, key: property.name, given, text: `text_${label}` }] : [];
+      return scalar ? [{ ...scalar, key: property.name, given, text: `text${index}` }] : [];
     });
     if (members.length < properties.length) return undefined;
 

@@ -2,7 +2,7 @@ import { wellFormedJson } from "../../../runtime/values/well-formed.ts";
 import type { Item, JsonObject, Model } from "../../model.ts";
 import type { BuildOptions } from "../../options.ts";
 import { type Listing, listedItems, serverInfo } from "../listing.ts";
-import { literal } from "../values/module.ts";
+import { call, literal } from "../values/module.ts";
 import { commandLineCode, configurationCode, variablesHelp } from "./configuration.ts";
 import { Imports } from "./imports.ts";
 import { isWorthCompressing, textReader } from "./long-text.ts";
@@ -62,5 +62,7 @@ function listCode(listed: JsonObject[], items: Item[], options: BuildOptions, im
     pinned: pinned.length > 0 ? pinned : undefined,
   };
   if (!isWorthCompressing(text.length, options)) return objectCode({ text, ...rest });
-  return `${imports.runtime("compressedList")}(${textReader(text, true, imports)}, ${literal(literal(rest))})`;
+  const { toolsets, ...others } = rest;
+  const readers = [text, toolsets && literal(toolsets)].map((each) => each && textReader(each, true, imports));
+  return call(imports.runtime("compressedList"), objectCode(others), ...readers);
 }

@@ -42,7 +42,8 @@ export function mergeOperations(
 
   let first = 0;
   const operations = Object.entries(byKind).map(([kind, some]) => {
-    const member = `${kind}: merged.operations(${literal(literal(some.map(({ key }) => key)))}, ${first})`;
+    const keys = textReader(literal(some.map(({ key }) => key)), false, imports);
+    const member = `${kind}: merged.operations(${keys}, ${first})`;
     first += some.length;
     return member;
   });

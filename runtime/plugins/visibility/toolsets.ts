@@ -5,6 +5,7 @@ import { type Flags, usageError } from "../../app/flags.ts";
 import type { Plugin } from "../../app/plugin.ts";
 import type { Entry } from "../../app/registry.ts";
 import type { JsonRecord } from "../../execute/call.ts";
+import type { Program } from "../../execute/program.ts";
 import { httpError } from "../../protocol/errors.ts";
 import { quote } from "../../protocol/json.ts";
 
@@ -28,11 +29,7 @@ export const toolsets: Plugin = {
   flags: TOOLSET_FLAGS,
   setup(app) {
     const served: Selection = app.read(TOOLSET_FLAGS);
-    const known = new Set(Object.values(app.program.lists).flatMap((list) => list.toolsets?.flat() ?? []));
-    const unknown = served.toolsets.find((name) => !known.has(name));
-    if (unknown !== undefined) {
-      throw usageError(`there is no toolset ${quote(unknown)}; this server has ${[...known].join(", ") || "none"}`);
-    }
+    if (served.toolsets.length > 0) refuseUnknown(served.toolsets, app.program);
     const isNarrowed = served.isReadOnly || served.toolsets.length > 0;
     app.registry.restrict({
       appliesTo: ({ query }) => isNarrowed || query !== undefined,
@@ -44,6 +41,14 @@ export const toolsets: Plugin = {
     });
   },
 };
+
+function refuseUnknown(names: string[], { lists }: Program): void {
+  const known = new Set(Object.values(lists).flatMap((list) => list.toolsets?.flat() ?? []));
+  const unknown = names.find((name) => !known.has(name));
+  if (unknown !== undefined) {
+    throw usageError(`there is no toolset ${quote(unknown)}; this server has ${[...known].join(", ") || "none"}`);
+  }
+}
 
 function includes({ toolsets, isReadOnly }: Selection, { item, listed }: Entry): boolean {
   if (isReadOnly && item.kind === "tool" && !(listed.annotations as JsonRecord | undefined)?.readOnlyHint) return false;

@@ -17,6 +17,9 @@ const WARM_UP = { calls: 8000, bytes: 8_000_000, leastSeconds: 0.15, mostSeconds
 const FIRST_WARM_UPS = 3;
 const TURNS = 8;
 const TURN_SECONDS = 0.03;
+/** Halves of a measurement that differ by more than this factor show that a server was still being optimized. */
+const SETTLED = 1.3;
+const MOST_REPEATS = 2;
 
 /** One server under one workload. */
 export class Load {
@@ -145,14 +148,32 @@ export async function checkAgainst(load, bytes, right) {
  * The turns are short, so that the machine's drift falls on all alike. They are added up rather than ranked, since a
  * median would leave out the full garbage collections.
  * @param {Load[]} loads
- * @param {number} [turns] With none, each server gets one batch, cold.
+ * @param {number} turns
+ * @param {number} seconds Of each turn.
  * @returns {Promise<number[]>} Microseconds of processor time a call.
  */
-export async function compareCosts(loads, turns = TURNS) {
-  if (turns > 0) for (const load of loads) await load.warmUp();
+export async function measureCosts(loads, turns, seconds) {
   const before = loads.map(({ calls, channel }) => ({ calls, ms: channel.server.processorMs() }));
-  await interleave(loads, turns || 1, (load) => load.run(turns > 0 ? TURN_SECONDS : 0));
+  await interleave(loads, turns, (load) => load.run(seconds));
   return loads.map(
     ({ calls, channel }, at) => ((channel.server.processorMs() - before[at].ms) * 1000) / (calls - before[at].calls),
   );
+}
+
+/**
+ * Warms the servers up, and measures in two halves. While those disagree, the earlier one gives way to another.
+ * @param {Load[]} loads
+ * @param {number} [turns]
+ * @returns {Promise<number[]>} Microseconds of processor time a call.
+ */
+export async function compareCosts(loads, turns = TURNS) {
+  for (const load of loads) await load.warmUp();
+  const half = () => measureCosts(loads, turns / 2, TURN_SECONDS);
+  let [earlier, later] = [await half(), await half()];
+  for (let repeat = 0; repeat < MOST_REPEATS; repeat++) {
+    const changes = later.map((cost, at) => cost / earlier[at]);
+    if (Math.max(...changes) / Math.min(...changes) <= SETTLED) break;
+    [earlier, later] = [later, await half()];
+  }
+  return later.map((cost, at) => (cost + earlier[at]) / 2);
 }

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withChannels } from "./channels.js";
 import { contender } from "./contenders.js";
-import { checkAgainst, compareCosts, Load } from "./load.js";
+import { checkAgainst, compareCosts, Load, measureCosts } from "./load.js";
 import { memoize } from "./memoize.js";
 import { scratchFolder } from "./scratch.js";
 
@@ -115,7 +115,7 @@ export async function measureWorkloads(workloads, contenders, transport, node, c
         const loads = new Map(present.map((one, at) => [one, new Load(channels[at], workload, requests)]));
         for (const one of present) if (!canRun(one, workload, transport)) loads.delete(one);
         const sizes = await checkReplies(loads);
-        const costs = await compareCosts([...loads.values()], checkOnly ? 0 : undefined);
+        const costs = await (checkOnly ? measureCosts([...loads.values()], 1, 0) : compareCosts([...loads.values()]));
         const byContender = new Map([...loads.keys()].map((one, at) => [one, costs[at]]));
         measurements.push({ workload, transport, node, ...sizes, costs: byContender });
       }

@@ -4,22 +4,19 @@ import type { OperationSpec } from "./operation.ts";
 import type { Makers } from "./program.ts";
 
 export const TEMPLATES_IN_GROUP = 32;
-export const ROWS_IN_CHUNK = 256;
+export const ROWS_IN_CHUNK = 64;
 
 /** Returns one of its templates as a function, closed over these constants. */
 type TemplateGroup = (template: number, ...constants: unknown[]) => unknown;
 
-/**
- * A number, or a function as its template and its constants. Among those, a number stands for the row of that index.
- * A negative one counts on from this row, which makes the rows of like tools alike, and so shorter once compressed.
- */
+/** A number, or a function as its template and its constants. Among those, a number stands for the row of that index. */
 type Row = number | [template: number, ...constants: unknown[]];
 
-/** Each chunk returns some rows, as lines of JSON. */
+/** Each chunk returns the JSON text of some rows. */
 export class MergedFunctions {
   private readonly groups: TemplateGroup[];
   private readonly chunks: (() => string)[];
-  private readonly lines = new Map<number, string[]>();
+  private readonly parsed = new Map<number, Row[]>();
   private readonly made = new Map<number, unknown>();
 
   constructor(groups: TemplateGroup[], chunks: (() => string)[]) {
@@ -40,23 +37,22 @@ export class MergedFunctions {
   }
 
   private valueAt(index: number): unknown {
-    if (!this.made.has(index)) this.made.set(index, this.make(index));
+    if (!this.made.has(index)) this.made.set(index, this.make(this.rowAt(index)));
     return this.made.get(index);
   }
 
   private rowAt(index: number): Row {
     const chunk = Math.floor(index / ROWS_IN_CHUNK);
-    const lines = this.lines.get(chunk) ?? (this.chunks[chunk] as () => string)().split("\n");
-    this.lines.set(chunk, lines);
-    return JSON.parse(lines[index % ROWS_IN_CHUNK] as string);
+    const rows: Row[] = this.parsed.get(chunk) ?? JSON.parse((this.chunks[chunk] as () => string)());
+    this.parsed.set(chunk, rows);
+    return rows[index % ROWS_IN_CHUNK] as Row;
   }
 
-  private make(index: number): unknown {
-    const row = this.rowAt(index);
+  private make(row: Row): unknown {
     if (typeof row === "number") return row;
     const [template, ...constants] = row;
     const read = (json: unknown): unknown => {
-      if (typeof json === "number") return this.valueAt(json < 0 ? index - json : json);
+      if (typeof json === "number") return this.valueAt(json);
       if (typeof json !== "object" || json === null) return json;
       if (Array.isArray(json)) return json.map(read);
       return Object.fromEntries(Object.entries(json).map(([key, item]) => [key, read(item)]));

@@ -9,7 +9,7 @@ import { checkedServer } from "../values/checked-server.ts";
 
 const COUNT = 140;
 const NUMBERS = Array.from({ length: COUNT }, (_, number) => number);
-const descriptionOf = (number) => `Tool ${number}: ${'"é" \\ 😀 '.repeat(400)}end`;
+const descriptionOf = (number) => `Tool ${number}: ${'"é" \\ 😀 '.repeat(800)}end`;
 
 const isNumbered = ({ name }) => /^tool\d/.test(name);
 

@@ -15,7 +15,7 @@ const MOST_MERGED_CONSTANTS = 500;
 export interface Merged {
   /** Functions that each return some of the templates. */
   groups: string[];
-  /** The rows in order, a line each. */
+  /** JSON texts, which hold the rows in order. */
   chunks: string[];
   /** The declarations that must stay as they are. */
   kept: Set<string>;
@@ -50,7 +50,7 @@ export function mergeFunctions(declarations: Map<string, Declaration>, roots: st
     const cases = templates.map(({ code }, at) => `case ${group * TEMPLATES_IN_GROUP + at}: ${code}`);
     return `function (${parameters.join(", ")}) {\nswitch (template) {\n${cases.join("\n")}\n}\n}`;
   });
-  return { groups, chunks: inPartsOf(ROWS_IN_CHUNK, rows.texts()).map((texts) => texts.join("\n")), kept };
+  return { groups, chunks: inPartsOf(ROWS_IN_CHUNK, rows.texts()).map((texts) => `[${texts.join(",")}]`), kept };
 }
 
 export function inPartsOf<Item>(size: number, items: Item[]): Item[][] {
@@ -137,11 +137,11 @@ class Rows {
   texts(): string[] {
     const texts: string[] = [];
     // Writing a row may add those of its numbers.
-    for (const [key, row] of this.indexes) {
+    for (const key of this.indexes.keys()) {
       const parted = this.functions.get(key as string);
       const template = parted && (this.templateIndexes.get(parted) as number);
       const columns = template === undefined ? [] : (this.templates[template]?.columns ?? []);
-      const constants = columns.map((column) => this.json(parted?.constants[column]?.value ?? null, row));
+      const constants = columns.map((column) => this.json(parted?.constants[column]?.value ?? null));
       texts.push(parted ? `[${[template, ...constants].join(",")}]` : literal(key));
     }
     return texts;
@@ -158,15 +158,14 @@ class Rows {
     }
   }
 
-  private json(value: Value, row: number): string {
-    if (Array.isArray(value)) return `[${value.map((item) => this.json(item, row)).join(",")}]`;
+  private json(value: Value): string {
+    if (Array.isArray(value)) return `[${value.map((item) => this.json(item)).join(",")}]`;
     if (value instanceof Map) {
-      return `{${[...value].map(([key, item]) => `${literal(key)}:${this.json(item, row)}`).join(",")}}`;
+      return `{${[...value].map(([key, item]) => `${literal(key)}:${this.json(item)}`).join(",")}}`;
     }
     if (!(value instanceof Reference) && typeof value !== "number") return literal(value);
     const key = typeof value === "number" ? value : (this.declarations.get(value.name)?.value ?? value.name);
     if (!this.indexes.has(key)) this.indexes.set(key, this.indexes.size);
-    const index = this.indexes.get(key) as number;
-    return String(typeof key === "string" && index > row ? row - index : index);
+    return String(this.indexes.get(key));
   }
 }

@@ -1,3 +1,4 @@
+import { brotliCompressSync, constants } from "node:zlib";
 import { wellFormedJson } from "../../../runtime/values/well-formed.ts";
 import type { Item, JsonObject, Model } from "../../model.ts";
 import type { BuildOptions } from "../../options.ts";
@@ -5,10 +6,12 @@ import { type Listing, listedItems, serverInfo } from "../listing.ts";
 import { call, literal } from "../values/module.ts";
 import { commandLineCode, configurationCode, variablesHelp } from "./configuration.ts";
 import { Imports } from "./imports.ts";
-import { isWorthCompressing, textReader } from "./long-text.ts";
 import { absentFlags, itemsOf, pluginsOf, usesWorkers } from "./plugins.ts";
 import { viewsCode } from "./views.ts";
-import { type Compilers, objectCode, render } from "./wiring.ts";
+import { type Compilers, lazily, objectCode, render } from "./wiring.ts";
+
+/** From about this length, V8 takes longer to scan a text than Node takes to load zlib and inflate it. */
+const SHORTEST_COMPRESSED = 400_000;
 
 /** The module that starts the server: the runtime's `Program`, and its plugins. */
 export function entryModule(compilers: Compilers, listed: Listing, options: BuildOptions): string {
@@ -61,8 +64,14 @@ function listCode(listed: JsonObject[], items: Item[], options: BuildOptions, im
     toolsets: ofEach("toolsets"),
     pinned: pinned.length > 0 ? pinned : undefined,
   };
-  if (!isWorthCompressing(text.length, options)) return objectCode({ text, ...rest });
+  if (text.length < SHORTEST_COMPRESSED || !options.minify || options.target === "fetch") {
+    return objectCode({ text, ...rest });
+  }
+  // The qualities above 9 take many times as long.
+  const compressed = brotliCompressSync(text, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
   const { toolsets, ...others } = rest;
-  const readers = [text, toolsets && literal(toolsets)].map((each) => each && textReader(each, true, imports));
+  const readers = [compressed.toString("base64"), toolsets && literal(toolsets)].map(
+    (one) => one && lazily(literal(one)),
+  );
   return call(imports.runtime("compressedList"), objectCode(others), ...readers);
 }

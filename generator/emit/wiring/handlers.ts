@@ -50,7 +50,7 @@ export function handlerModules(compilers: Compilers, listed: Listing, options: B
   const validators = module.scope(() => schemas.validators());
   const hooks = module.scope(() => hooksCode(compilers, schemas, imports, user));
 
-  const merged = mergeOperations(module, drafts, imports, options);
+  const merged = options.minify ? mergeOperations(module, drafts, imports) : undefined;
   // At the start V8 sets up each function of the top level, and only skims those inside them.
   const layout = module.layout();
   for (const [from, names] of layout.imports) for (const name of names) imports.add(from, name);

@@ -33,7 +33,7 @@ const RUNTIME_EXPORTS = {
   "execute/secrets.ts": ["keepSecret"],
   "execute/schemas.ts": ["onceParsed", "parsedInput", "parsingArguments", "parsingConfiguration", "parsingForm"],
   "plugins/otel/sdk.ts": ["workerTracing"],
-  "node/compressed.ts": ["compressedList", "inflate"],
+  "node/compressed-list.ts": ["compressedList"],
   "plugins/streamable-http/mirrored-arguments.ts": ["mirroring"],
   "values/path.ts": ["own"],
   "values/schemas/parse.ts": ["parser"],

@@ -1,10 +1,9 @@
 // The operations of a large server, as merged functions.
 
-import type { BuildOptions } from "../../options.ts";
 import { mergeFunctions } from "../merging/index.ts";
 import { type Declaration, type GeneratedModule, literal, type Scope } from "../values/module.ts";
 import type { Imports } from "./imports.ts";
-import { isWorthCompressing, textReader } from "./long-text.ts";
+import { lazily } from "./wiring.ts";
 
 /** Of all generated code. V8 scans less than this in about the time that it takes to make merged functions. */
 const SHORTEST_MERGED = 200_000;
@@ -21,12 +20,11 @@ export function mergeOperations(
   module: GeneratedModule,
   byKind: Record<string, { key: string; scope: Scope }[]>,
   imports: Imports,
-  options: BuildOptions,
 ): MergedOperations | undefined {
   const scopes = new Set(Object.values(byKind).flatMap((some) => some.map(({ scope }) => scope)));
   const declarations = new Map<string, Declaration>(module.written());
   const length = [...scopes, ...declarations.values()].reduce((sum, { code }) => sum + code.length, 0);
-  if (length < SHORTEST_MERGED || !options.minify) return undefined;
+  if (length < SHORTEST_MERGED) return undefined;
 
   const roots = [...scopes].map(({ code, uses }) => {
     const name = module.freshName("merged", "operation");
@@ -34,15 +32,15 @@ export function mergeOperations(
     return name;
   });
   const { groups, chunks, kept } = mergeFunctions(declarations, roots, module.usedApartFrom(scopes));
-  const isCompressed = isWorthCompressing(chunks.join("").length, options);
-  const readers = chunks.map((chunk) => textReader(chunk, isCompressed, imports));
+  // Compressed, they would make the first call wait for zlib, which takes as long as scanning them or longer.
+  const readers = chunks.map((chunk) => lazily(literal(chunk)));
   const parts = [groups, readers].map((items) => `[\n${items.join(",\n")}\n]`);
   const scope = { code: `new ${imports.runtime("MergedFunctions")}(${parts.join(", ")})`, uses: kept };
   module.replace(scopes, scope);
 
   let first = 0;
   const operations = Object.entries(byKind).map(([kind, some]) => {
-    const keys = textReader(literal(some.map(({ key }) => key)), false, imports);
+    const keys = lazily(literal(literal(some.map(({ key }) => key))));
     const member = `${kind}: merged.operations(${keys}, ${first})`;
     first += some.length;
     return member;

@@ -41,6 +41,11 @@ export function membersCode(data: Record<string, unknown>, code: Record<string, 
   return members.flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${value}`));
 }
 
+/** A function that returns `code`. V8 makes no string of a literal in it before it is called, as it would in an arrow. */
+export function lazily(code: string): string {
+  return `function () { return ${code}; }`;
+}
+
 function dataCode(value: unknown): string | undefined {
   if (value === undefined) return undefined;
   const json = literal(value);

@@ -85,16 +85,37 @@ export function putAscii(text: string): void {
   cursor.escaped = escaped + text.length;
 }
 
-/** The last `count` digits of a whole number below 2 ** 31. */
+/** The first `count` of the four bytes in a word. */
+export function putWord(word: number, count: number): void {
+  words.setInt32(cursor.json, word, true);
+  words.setInt32(cursor.escaped, word, true);
+  cursor.json += count;
+  cursor.escaped += count;
+}
+
+/** A whole number below 2 ** 31, with zeros before it to make `count` digits. That is from 1 to 12. */
 export function putDigits(number: number, count: number): void {
-  const { json, escaped } = cursor;
-  for (let index = count - 1, rest = number | 0; index >= 0; index--) {
-    const tens = (rest / 10) | 0;
-    bytes[json + index] = bytes[escaped + index] = 0x30 + rest - tens * 10;
-    rest = tens;
+  const upper = (number / 10_000) | 0;
+  const top = (upper / 10_000) | 0;
+  if (count > 8) putFourDigits(top, count - 8);
+  if (count > 4) putFourDigits(upper - top * 10_000, Math.min(count - 4, 4));
+  putFourDigits(number - upper * 10_000, Math.min(count, 4));
+}
+
+/** Splits a number below 10,000 into two halves of a word, and then both halves at once. */
+function putFourDigits(number: number, count: number): void {
+  const hundreds = (number / 100) | 0;
+  const pairs = hundreds | ((number - hundreds * 100) << 16);
+  const tens = (Math.imul(pairs, 103) >> 10) & 0x000f000f;
+  putWord((tens | ((pairs - tens * 10) << 8) | 0x30303030) >> (32 - 8 * count), count);
+}
+
+/** Takes back the zeros that end a decimal. */
+export function dropZeros(): void {
+  while (bytes[cursor.json - 1] === 0x30) {
+    cursor.json--;
+    cursor.escaped--;
   }
-  cursor.json = json + count;
-  cursor.escaped = escaped + count;
 }
 
 export function putQuote(): void {
@@ -111,6 +132,14 @@ export function putString(text: string): void {
   const { length } = text;
   let index = 0;
   if (length <= SHORT_STRING) {
+    for (; index + 4 <= length; index += 4) {
+      const even = text.charCodeAt(index) | (text.charCodeAt(index + 2) << 16);
+      const odd = text.charCodeAt(index + 1) | (text.charCodeAt(index + 3) << 16);
+      const word = even | (odd << 8);
+      if (((even | odd) & 0xff80ff80) !== 0 || escapeMarks(word) !== 0) break;
+      words.setInt32(json + index, word, true);
+      words.setInt32(escaped + index, word, true);
+    }
     for (; index < length; index++) {
       const unit = text.charCodeAt(index);
       if (unit < 0x20 || unit > 0x7f || unit === QUOTE || unit === BACKSLASH) break;
@@ -146,9 +175,7 @@ function copyUntilEscape(start: number): number {
     const word = words.getInt32(at, true);
     words.setInt32(toJson + at, word, true);
     words.setInt32(toEscaped + at, word, true);
-    // Subtracting sets the top bit of a byte that is too small. Flipping 0x02 puts the quote just above the control
-    // characters, and flipping 0x5c makes the backslash zero. A borrow may mark later bytes too, but never earlier ones.
-    const marks = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
+    const marks = escapeMarks(word);
     if (marks !== 0) {
       const found = at + ((31 - Math.clz32(marks & -marks)) >> 3);
       cursor.json = toJson + found;
@@ -156,6 +183,15 @@ function copyUntilEscape(start: number): number {
       return found;
     }
   }
+}
+
+/**
+ * Sets the top bit of the first byte in a word that JSON must escape, if there is one, and perhaps of later bytes.
+ * Subtracting sets that bit in a byte that is too small. Flipping 0x02 puts the quote just above the control characters,
+ * and flipping 0x5c makes the backslash zero.
+ */
+function escapeMarks(word: number): number {
+  return (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
 }
 
 function putEscape(byte: number): void {

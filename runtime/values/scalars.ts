@@ -7,19 +7,23 @@ import {
   nextName,
   openObject,
   present,
-  putAscii,
+  putWord,
   putByte,
   putDigits,
   putQuote,
   putString,
   reserve,
 } from "./output.ts";
+import { putNumber } from "./numbers.ts";
 import type { Key } from "./path.ts";
 import { asBoolean, asDate, mismatch, notANumber } from "./write.ts";
 
 const MINUS = 0x2d;
 const DOT = 0x2e;
 const COLON = 0x3a;
+const TRUE = 0x65757274;
+const FALS = 0x736c6166;
+const NULL = 0x6c6c756e;
 const DAY_MS = 86_400_000;
 
 export function writeString(value: unknown, key?: Key): void {
@@ -29,7 +33,9 @@ export function writeString(value: unknown, key?: Key): void {
 
 export function writeBoolean(value: unknown, key?: Key): void {
   reserve();
-  putAscii(asBoolean(value, key) ? "true" : "false");
+  const isTrue = asBoolean(value, key);
+  putWord(isTrue ? TRUE : FALS, 4);
+  putWord(0x65, isTrue ? 0 : 1);
 }
 
 /** For a value that has been checked: a string, a number, a boolean, or nothing. */
@@ -39,7 +45,7 @@ export function writeScalar(value: unknown): void {
   else if (typeof value === "boolean") writeBoolean(value);
   else {
     reserve();
-    putAscii("null");
+    putWord(NULL, 4);
   }
 }
 
@@ -59,42 +65,9 @@ function writeEntries(entries: unknown[]): void {
   closeObject();
 }
 
-/** For a whole number below a billion. */
-function putInteger(number: number): void {
-  let count = 1;
-  for (let limit = 10; number >= limit; limit *= 10) count++;
-  putDigits(number, count);
-}
-
-/**
- * V8 is slow to print a number. No two decimals of up to 15 digits are the same number, so where one that has up to six
- * places gives this number back, those are the digits that V8 would print.
- */
 export function writeNumber(value: unknown, key?: Key): void {
   if (!Number.isFinite(value)) notANumber(value, key);
-  reserve();
-  if ((value as number) < 0) putByte(MINUS);
-  const size = Math.abs(value as number);
-  const whole = Math.floor(size);
-  if (size === whole && size < 1e9) putInteger(whole | 0);
-  else if (size === whole && size < 1e15) {
-    const billions = Math.floor(size / 1e9);
-    putInteger(billions | 0);
-    putDigits(size - billions * 1e9, 9);
-  } else {
-    const millionths = Math.round(size * 1e6);
-    if (size < 1e9 && millionths / 1e6 === size) putDecimal(whole | 0, (millionths - whole * 1e6) | 0);
-    else putAscii(JSON.stringify(size));
-  }
-}
-
-function putDecimal(whole: number, millionths: number): void {
-  let fraction = millionths;
-  let places = 6;
-  for (; fraction % 10 === 0; places--) fraction = (fraction / 10) | 0;
-  putInteger(whole);
-  putByte(DOT);
-  putDigits(fraction, places);
+  putNumber(value as number);
 }
 
 export function writeDate(value: unknown, key?: Key): void {
@@ -116,11 +89,11 @@ export function writeDate(value: unknown, key?: Key): void {
   putField(ms / 3_600_000, 2, COLON);
   putField(((ms / 60_000) | 0) % 60, 2, COLON);
   putField(((ms / 1000) | 0) % 60, 2, DOT);
-  putField(ms, 3, 0x5a);
+  putField(ms % 1000, 3, 0x5a);
   putQuote();
 }
 
 function putField(number: number, digits: number, after: number): void {
-  putDigits(number, digits);
+  putDigits(number | 0, digits);
   putByte(after);
 }

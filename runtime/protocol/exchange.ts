@@ -1,8 +1,8 @@
 import type { ClientCapability, ClientInfo, Principal } from "../api/context.ts";
 import type { JsonRecord } from "../execute/call.ts";
 import type { RequestSource } from "../execute/http-request.ts";
-import type { Outcome, TextOutcome } from "../values/contract.ts";
-import { asText, encodedMembers } from "../values/outcome.ts";
+import type { EncodedOutcome, Outcome, TextOutcome } from "../values/contract.ts";
+import { asText, piecesOf } from "../values/outcome.ts";
 import type { Channel } from "./channel.ts";
 import type { ClientState, Recipient, RequestSpan, Work } from "./contracts.ts";
 import { downgradeMembers } from "./downgrade.ts";
@@ -139,11 +139,11 @@ export class Exchange implements Recipient, OpenRequest {
     const outcome = this.reshape === undefined ? given : this.reshape(asText(given));
     const { revision } = this.client;
     if (outcome.encoded !== undefined) {
-      this.result(revision.hasJune2025Fields ? outcome.encoded : encodedMembers(outcome));
+      this.result(outcome);
       return;
     }
     let { members } = outcome;
-    if (!revision.hasIcons && !outcome.isBareText) members = downgradeMembers(members, revision);
+    if (!revision.hasIcons && !outcome.isBare) members = downgradeMembers(members, revision);
     if (revision.hasJune2025Fields && outcome.structured !== undefined)
       members += `,"structuredContent":${outcome.structured}`;
     if (outcome.isError) members += ',"isError":true';
@@ -151,7 +151,7 @@ export class Exchange implements Recipient, OpenRequest {
   }
 
   /** Answers with a result that has these members, and these members in its `_meta`. */
-  result(members: string | Uint8Array, meta?: string, resultType?: string): void {
+  result(members: string | EncodedOutcome, meta?: string, resultType?: string): void {
     const { id, server } = this;
     let ending = meta ? `,"_meta":{${meta}}}}` : "}}";
     if (this.client.revision.isModern) {
@@ -160,7 +160,8 @@ export class Exchange implements Recipient, OpenRequest {
     }
     const idText = typeof id === "number" ? id : JSON.stringify(id);
     const head = `{"jsonrpc":"2.0","id":${idText},"result":{`;
-    this.reply(typeof members === "string" ? head + members + ending : new EncodedReply(head, members, ending));
+    if (typeof members === "string") this.reply(head + members + ending);
+    else this.reply(new EncodedReply(piecesOf(members, this.client.revision.hasJune2025Fields, head, ending)));
   }
 
   fail(rpcError: RpcError | undefined): void {

@@ -38,7 +38,7 @@ export function describeFailure(call: FailedCall, error: unknown): Outcome | Rpc
   }
   const text = fitted(call, explain(call, error)) + describeChunks(call, error);
   if (operation.kind !== "tool") return new RpcError(error instanceof Refusal ? INVALID_PARAMS : INTERNAL_ERROR, text);
-  return { members: textBlock(text), isError: true, isBareText: true };
+  return { members: textBlock(text), isError: true, isBare: true };
 }
 
 function explain({ operation, server, recipient, hasBegun }: FailedCall, error: unknown): string {

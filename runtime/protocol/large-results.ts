@@ -15,7 +15,7 @@ export function tellOnceIfLarge(operation: Operation, outcome: Outcome): void {
   if (operation.kind !== "tool" || told.has(operation)) return;
   const length = outcome.encoded
     ? outcome.structuredLength
-    : (outcome.structured?.length ?? textLength(outcome.members));
+    : (outcome.structured?.length ?? outcome.textLength ?? textLength(outcome.members));
   if (length <= Math.max(HOST_LIMIT, operation.paging?.size ?? 0)) return;
   told.add(operation);
   const advice = operation.paging

@@ -1,34 +1,30 @@
-const encoder = /* @__PURE__ */ new TextEncoder();
-const decoder = /* @__PURE__ */ new TextDecoder();
+import type { Piece } from "../values/contract.ts";
+import { decode } from "../values/outcome.ts";
 
-/** A reply whose long middle is UTF-8 already. Nothing changes those bytes, so a transport may keep them. */
+/** A reply of which the long pieces are UTF-8 already. */
 export class EncodedReply {
-  readonly head: string;
-  readonly middle: Uint8Array;
-  readonly tail: string;
+  readonly pieces: Piece[];
+  /** In bytes. */
+  readonly length: number;
 
-  constructor(head: string, middle: Uint8Array, tail: string) {
-    this.head = head;
-    this.middle = middle;
-    this.tail = tail;
-  }
-
-  get length(): number {
-    return this.head.length + this.middle.length + this.tail.length;
+  constructor(pieces: Piece[]) {
+    this.pieces = pieces;
+    this.length = 0;
+    for (const piece of pieces)
+      this.length += typeof piece === "string" ? Buffer.byteLength(piece) : piece.latin1.length;
   }
 
   /** For a transport that takes a message in one piece. */
-  toBytes(): Uint8Array<ArrayBuffer> {
-    const [head, tail] = [encoder.encode(this.head), encoder.encode(this.tail)];
-    const whole = new Uint8Array(head.length + this.middle.length + tail.length);
-    whole.set(head);
-    whole.set(this.middle, head.length);
-    whole.set(tail, whole.length - tail.length);
-    return whole;
+  toBytes(): Buffer<ArrayBuffer> {
+    const bytes = Buffer.allocUnsafeSlow(this.length);
+    let at = 0;
+    for (const piece of this.pieces)
+      at += typeof piece === "string" ? bytes.write(piece, at) : bytes.write(piece.latin1, at, "latin1");
+    return bytes;
   }
 
   toString(): string {
-    return this.head + decoder.decode(this.middle) + this.tail;
+    return this.pieces.map((piece) => (typeof piece === "string" ? piece : decode(piece))).join("");
   }
 }
 

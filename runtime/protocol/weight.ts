@@ -26,7 +26,7 @@ export function textBytes(text: string): number {
 }
 
 export function outcomeBytes(outcome: Outcome): number {
-  return outcome.encoded ? outcome.encoded.length : textBytes(outcome.members) + textBytes(outcome.structured ?? "");
+  return outcome.encoded ? outcome.bytes : textBytes(outcome.members) + textBytes(outcome.structured ?? "");
 }
 
 /** The bytes of a JSON text and its parsed value together, found without parsing it. */

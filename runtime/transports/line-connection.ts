@@ -2,6 +2,7 @@ import type { Readable } from "node:stream";
 import { Unreadable } from "../protocol/parse.ts";
 import type { Reply } from "../protocol/reply.ts";
 import type { Server } from "../protocol/server.ts";
+import type { Piece } from "../values/contract.ts";
 import { Connection, FLUSH_LENGTH, type Wire } from "./connection.ts";
 import { LineReader } from "./line-reader.ts";
 import type { WritableOutlet } from "./outlet.ts";
@@ -14,7 +15,7 @@ export class LineConnection implements Wire {
   private readonly input: Readable;
   private readonly outlet: WritableOutlet;
   /** What waits to be written: these pieces, which have this length in all, and then this text. */
-  private readonly pieces: (string | Uint8Array)[] = [];
+  private readonly pieces: Piece[] = [];
   private piecesLength = 0;
   private unwritten = "";
   private isFlushDue = false;
@@ -55,9 +56,9 @@ export class LineConnection implements Wire {
   writeMessage(message: Reply, isUrgent: boolean): void {
     if (typeof message === "string") this.unwritten += `${message}\n`;
     else {
-      this.pieces.push(this.unwritten + message.head, message.middle);
+      this.pieces.push(this.unwritten, ...message.pieces);
       this.piecesLength += this.unwritten.length + message.length;
-      this.unwritten = `${message.tail}\n`;
+      this.unwritten = "\n";
     }
     if (isUrgent || this.piecesLength + this.unwritten.length > FLUSH_LENGTH) {
       this.flush();

@@ -1,5 +1,6 @@
 import type { Writable } from "node:stream";
 import type { Backlog } from "../protocol/memory.ts";
+import type { Piece } from "../values/contract.ts";
 
 /** The writing end of a connection or a stream. */
 export interface Outlet {
@@ -8,7 +9,7 @@ export interface Outlet {
   /** Whether the reader is so far behind that what can be dropped must be. */
   readonly isFull: boolean;
   /** The pieces go out together. Bytes are kept until the reader has them. */
-  write(...pieces: (string | Uint8Array)[]): void;
+  write(...pieces: (Piece | Uint8Array)[]): void;
   /** A promise while the reader is behind. It also resolves if the reader goes. */
   drained(): Promise<void> | undefined;
 }
@@ -20,11 +21,14 @@ export const MAX_BACKLOG_BYTES = 16 * 1024 * 1024;
 
 export class WritableOutlet implements Outlet {
   private readonly sink: Writable;
-  private readonly writePiece: (data: string | Uint8Array) => void;
+  private readonly writePiece: (data: string | Uint8Array, encoding: BufferEncoding) => void;
+  private readonly mostInHeap: number;
   private backlog: Backlog | undefined;
   private pendingDrain: Promise<void> | undefined;
 
-  constructor(stream: Writable) {
+  /** Up to `mostInHeap` bytes may wait for the reader as strings, which V8 frees far more cheaply than buffers. */
+  constructor(stream: Writable, mostInHeap = BEHIND_BYTES) {
+    this.mostInHeap = mostInHeap;
     this.sink = stream;
     // Bound now, since the guard of stdout replaces `write` next.
     this.writePiece = stream.write.bind(stream);
@@ -44,19 +48,22 @@ export class WritableOutlet implements Outlet {
     this.sink.on("drain", () => this.recount()).on("close", () => this.stopCounting());
   }
 
-  write(...pieces: (string | Uint8Array)[]): void {
+  write(...pieces: (Piece | Uint8Array)[]): void {
     if (this.sink.destroyed || this.sink.writableEnded) return;
-    const encoded = pieces.map((piece) => (typeof piece === "string" ? this.encode(piece) : piece));
     // Node would hold a response's writes until the next tick, which a function that never yields would keep away.
     this.sink.cork();
-    for (const piece of encoded) this.writePiece(piece);
+    for (const piece of pieces) {
+      if (typeof piece === "string") this.writePiece(this.encode(piece), "utf8");
+      else if ("latin1" in piece) this.writePiece(this.encode(piece.latin1, "latin1"), "latin1");
+      else this.writePiece(piece, "utf8");
+    }
     this.sink.uncork();
     this.recount();
   }
 
-  /** What may have to wait for the reader waits as bytes, outside the heap. */
-  encode(text: string): string | Buffer {
-    return this.sink.writableNeedDrain || text.length > BEHIND_BYTES ? Buffer.from(text) : text;
+  /** The rest of a long backlog waits as bytes, outside the heap. */
+  encode(text: string, encoding?: BufferEncoding): string | Buffer {
+    return this.sink.writableLength + text.length > this.mostInHeap ? Buffer.from(text, encoding) : text;
   }
 
   /** To be called after a write that went past `write`. A backlog too small to cause a "drain" is not counted. */

@@ -17,6 +17,14 @@ export function fieldText(write: Field, value: unknown, root?: string): string {
   return rootedAt(root, () => write("", value));
 }
 
+interface ContentBlock {
+  type: string;
+  text?: string;
+  resource?: { text?: string };
+  annotations?: object;
+  _meta?: object;
+}
+
 const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 
 export const text: Field = (out, value, key) => out + stringJson(value, key);
@@ -171,7 +179,19 @@ export function serializeMeta(meta: unknown): string | undefined {
 }
 
 export function presentContent(value: unknown): TextOutcome {
-  return { members: `"content":${fieldText(writeBlocks, value)}` };
+  return contentOf(value, "result");
+}
+
+/** It says what it has seen of the blocks, since to search their JSON for that would copy it. */
+function contentOf(content: unknown, root: string): TextOutcome {
+  const members = `"content":${fieldText(writeBlocks, content, root)}`;
+  let isBare = true;
+  let textLength = 0;
+  for (const block of (Array.isArray(content) ? content : [content]) as ContentBlock[]) {
+    isBare &&= (block.type === "text" || block.type === "image") && !block.annotations && !block._meta;
+    textLength += (block.type === "text" ? block.text : block.resource?.text)?.length ?? 0;
+  }
+  return { members, isBare, textLength };
 }
 
 /** For a type whose `type` is any string: content if the value is, and data otherwise. */
@@ -207,8 +227,11 @@ function presentParts(value: unknown, serializeStructured: Serialize, isRequired
   const result = isObject(value) ? value : {};
   const isError = (result.isError !== undefined && asBoolean(result.isError, "isError")) || undefined;
   const isStructured = result.structuredContent !== undefined || (isRequired && !isError);
+  const { members, isBare, textLength } = contentOf(result.content, "result.content");
   return {
-    members: `"content":${fieldText(writeBlocks, result.content, "result.content")}`,
+    members,
+    isBare,
+    textLength,
     structured: isStructured ? serializeStructured(result.structuredContent) : undefined,
     meta: serializeMeta(result._meta),
     isError,

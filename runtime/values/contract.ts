@@ -24,12 +24,24 @@ export class BrokenValue extends Error {}
 /** An MCP result as JSON, in pieces, so that it crosses threads and enters any revision's envelope unparsed. */
 export type Outcome = TextOutcome | EncodedOutcome;
 
-/** A long result of a tool, as UTF-8. See outcome.ts. */
+/**
+ * Whole characters as UTF-8, with a byte in each character of a string. Node copies that to a socket as it is. An array
+ * of bytes would do too, but V8 collects the whole heap after every 64 MB of those.
+ */
+export interface Utf8 {
+  latin1: string;
+  isAscii: boolean;
+}
+
+export type Piece = string | Utf8;
+
+/** A long result of a tool, whose content is one bare text block. See outcome.ts. */
 export interface EncodedOutcome {
-  /** `"content":[…],"structuredContent":{…}`. The content is one bare text block. */
-  encoded: Uint8Array;
-  /** Where the value of `structuredContent` begins, and how many characters it has. */
-  structuredAt: number;
+  /** The value of `structuredContent`, and the same as the inside of a JSON string. */
+  encoded: { json: Utf8[]; escaped: Utf8[] };
+  /** Of both together. */
+  bytes: number;
+  /** How many characters the value of `structuredContent` has. */
   structuredLength: number;
   meta?: undefined;
   isError?: undefined;
@@ -44,8 +56,10 @@ export interface TextOutcome {
   /** The members of `_meta`, without braces. */
   meta?: string;
   isError?: boolean;
-  /** `members` is one bare text block, which every revision takes as it is. */
-  isBareText?: true;
+  /** `members` is bare text or image blocks, which every revision takes as they are. */
+  isBare?: boolean;
+  /** How many characters of text the content has for a model, if that is known without parsing it. */
+  textLength?: number;
 }
 
 /** Makes the result from what a tool returned, or throws `BrokenValue`. */

@@ -1,29 +1,35 @@
 // Reads an `Outcome`, whichever form it has.
 
-import type { EncodedOutcome, Outcome, TextOutcome } from "./contract.ts";
+import type { EncodedOutcome, Outcome, Piece, TextOutcome, Utf8 } from "./contract.ts";
 
 export const BEFORE_TEXT = '"content":[{"type":"text","text":"';
 export const AFTER_TEXT = '"}]';
-export const BEFORE_STRUCTURED = ',"structuredContent":';
-
-const decoder = /* @__PURE__ */ new TextDecoder();
+const BEFORE_STRUCTURED = ',"structuredContent":';
 
 /** Its length, in characters or in bytes. */
 export function lengthOf(outcome: Outcome): number {
-  return outcome.encoded ? outcome.encoded.length : outcome.members.length + (outcome.structured?.length ?? 0);
+  return outcome.encoded ? outcome.bytes : outcome.members.length + (outcome.structured?.length ?? 0);
 }
 
-/** The bytes of what a `TextOutcome` has as `members`. */
-export function encodedMembers({ encoded, structuredAt }: EncodedOutcome): Uint8Array {
-  return encoded.subarray(0, structuredAt - BEFORE_STRUCTURED.length);
+/** The members of its result, between two texts. */
+export function piecesOf({ encoded }: EncodedOutcome, hasStructured: boolean, before: string, after: string): Piece[] {
+  const content = [before + BEFORE_TEXT, ...encoded.escaped];
+  return hasStructured
+    ? [...content, AFTER_TEXT + BEFORE_STRUCTURED, ...encoded.json, after]
+    : [...content, AFTER_TEXT + after];
+}
+
+export function decode({ latin1, isAscii }: Utf8): string {
+  return isAscii ? latin1 : Buffer.from(latin1, "latin1").toString();
 }
 
 export function structuredText(outcome: Outcome): string | undefined {
-  return outcome.encoded ? decoder.decode(outcome.encoded.subarray(outcome.structuredAt)) : outcome.structured;
+  return outcome.encoded ? outcome.encoded.json.map(decode).join("") : outcome.structured;
 }
 
 /** For whatever reads a result or changes it. */
 export function asText(outcome: Outcome): TextOutcome {
   if (outcome.encoded === undefined) return outcome;
-  return { members: decoder.decode(encodedMembers(outcome)), structured: structuredText(outcome), isBareText: true };
+  const members = BEFORE_TEXT + outcome.encoded.escaped.map(decode).join("") + AFTER_TEXT;
+  return { members, structured: structuredText(outcome), isBare: true };
 }

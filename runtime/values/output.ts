@@ -1,20 +1,21 @@
 // Where JSON is written. A reply holds a result twice, as JSON and as the text of a string, so each piece goes into two
 // regions of one buffer as UTF-8: as it is, and escaped once more. The buffer is reused, and only copies leave this file.
 
-import type { Outcome } from "./contract.ts";
-import { AFTER_TEXT, BEFORE_STRUCTURED, BEFORE_TEXT } from "./outcome.ts";
-import { fault, within } from "./write.ts";
+import type { EncodedOutcome, Outcome } from "./contract.ts";
+import { AFTER_TEXT, BEFORE_TEXT } from "./outcome.ts";
+import { fault, presentJson, within } from "./write.ts";
 
 /** Twice this fills the largest `--max-message`. It ends a value that repeats its parts, before memory does. */
 const MOST_BYTES = 2 ** 27;
-/** Up to here a result is quicker to send as a string. Anything but ASCII is slow to decode, and counts many times. */
+/** Up to here a result is quicker to send as one string. Anything but ASCII is slow to decode, and counts many times. */
 const MOST_DECODED = 8192;
-const COST_BEYOND_ASCII = 16;
+const COST_BEYOND_ASCII = 32;
 
-/** A string that is long or not plain ASCII is encoded into the start of the buffer, a part at a time. */
-const STAGE_BYTES = 16 * 1024;
-const REGION_BYTES = 1024 * 1024;
-const JSON_START = STAGE_BYTES + 8;
+/** A string that is long or not plain ASCII is encoded into the start of the buffer, so many code units at a time. */
+const STAGED_UNITS = 4096;
+/** A longer string would get pages of its own from V8, which cost more than filling them does. */
+const REGION_BYTES = 120 * 1024;
+const JSON_START = 3 * STAGED_UNITS + 8;
 const ESCAPED_START = JSON_START + REGION_BYTES;
 const END = ESCAPED_START + REGION_BYTES;
 /** Room for a number, a date, or a short string or key, with the whole words that are stored past their ends. */
@@ -29,19 +30,27 @@ const BACKSLASH = 0x5c;
 /** `\"`, stored with its low byte first, as all words here are. */
 const ESCAPED_QUOTE = 0x225c;
 
-// Never replaced, so V8 compiles its address and its length into the code. Pages that are not touched take no memory.
 const bytes = /* @__PURE__ */ new Uint8Array(END);
 const words = /* @__PURE__ */ (() => new DataView(bytes.buffer))();
-const stage = /* @__PURE__ */ bytes.subarray(0, STAGE_BYTES);
-const encoder = /* @__PURE__ */ new TextEncoder();
-const decoder = /* @__PURE__ */ new TextDecoder();
+/** The same bytes. A platform with no `Buffer` has the web's encoder and decoder, and gets every result as text. */
+const buffer = /* @__PURE__ */ (() => globalThis.Buffer?.from(bytes.buffer))();
+
+/** Encodes into the start of the buffer, and gives the count of bytes. */
+function stage(text: string): number {
+  return buffer ? buffer.write(text) : new TextEncoder().encodeInto(text, bytes).written;
+}
+
+function textAt(start: number, end: number): string {
+  if (buffer) return buffer.toString("utf8", start, end);
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes.subarray(start, end));
+}
 
 const cursor = {
   json: JSON_START,
   escaped: ESCAPED_START,
   /** What comes before the next key or item: a comma, or the bracket that is yet to open their container. */
   separator: COMMA,
-  /** How many more bytes than UTF-16 code units have been written to each region. */
+  /** How many more bytes than UTF-16 code units each region holds. */
   surplus: 0,
 };
 
@@ -49,27 +58,37 @@ const cursor = {
 interface Frame {
   jsonStart: number;
   escapedStart: number;
-  /** What has been copied out of the full buffer, and how many bytes of JSON that is. */
-  spilled?: { json: Uint8Array[]; escaped: Uint8Array[]; length: number };
+  /** What has been taken out of the buffer: as a result in UTF-8, or else as the text of its JSON. */
+  taken: EncodedOutcome | string;
+  /** How many bytes of JSON that is. */
+  takenBytes: number;
 }
 
 let frame: Frame | undefined;
 
-function spill(): void {
-  const { jsonStart, escapedStart } = frame as Frame;
-  (frame as Frame).spilled ??= { json: [], escaped: [], length: 0 };
-  const spilled = (frame as Required<Frame>).spilled;
-  spilled.length += cursor.json - jsonStart;
-  if (spilled.length > MOST_BYTES) fault("is too large to send");
-  spilled.json.push(bytes.slice(jsonStart, cursor.json));
-  spilled.escaped.push(bytes.slice(escapedStart, cursor.escaped));
+/** Empties the regions. */
+function take(): void {
+  const own = frame as Frame;
+  const { jsonStart, escapedStart, taken } = own;
+  const { json, escaped, surplus } = cursor;
+  own.takenBytes += json - jsonStart;
+  if (own.takenBytes > MOST_BYTES) fault("is too large to send");
+  if (typeof taken === "string") own.taken = taken + textAt(jsonStart, json);
+  else {
+    const isAscii = surplus === 0;
+    taken.encoded.json.push({ latin1: buffer.toString("latin1", jsonStart, json), isAscii });
+    taken.encoded.escaped.push({ latin1: buffer.toString("latin1", escapedStart, escaped), isAscii });
+    taken.bytes += json - jsonStart + escaped - escapedStart;
+    taken.structuredLength += json - jsonStart - surplus;
+  }
   cursor.json = jsonStart;
   cursor.escaped = escapedStart;
+  cursor.surplus = 0;
 }
 
 /** The escaped copy is never the shorter one, so it alone is looked at. */
 export function reserve(length = SHORT_BYTES): void {
-  if (cursor.escaped > END - length) spill();
+  if (cursor.escaped > END - length) take();
 }
 
 /** For ASCII that needs no escape, after `reserve`. So are the next two. */
@@ -156,14 +175,16 @@ export function putString(text: string): void {
 
 /** The encoder makes U+FFFD of half a surrogate pair, which would break a host's later requests. */
 function putEncoded(text: string): void {
-  for (let rest = text; rest !== ""; ) {
-    const { read, written } = encoder.encodeInto(rest, stage);
-    // A control character takes seven bytes in the escaped copy.
-    reserve(7 * written + SHORT_BYTES);
-    cursor.surplus += written - read;
-    bytes[written] = 0;
-    for (let at = copyUntilEscape(0); at < written; at = copyUntilEscape(at + 1)) putEscape(bytes[at] as number);
-    rest = read < rest.length ? rest.slice(read) : "";
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = Math.min(start + STAGED_UNITS, text.length);
+    // A surrogate pair stays together.
+    if (end < text.length && text.charCodeAt(end - 1) >> 10 === 0xd800 >> 10) end--;
+    const length = stage(text.slice(start, end));
+    bytes[length] = 0;
+    // A control character takes seven bytes in the escaped copy, and no other code unit takes more.
+    reserve(7 * (end - start) + SHORT_BYTES);
+    cursor.surplus += length - (end - start);
+    for (let at = copyUntilEscape(0); at < length; at = copyUntilEscape(at + 1)) putEscape(bytes[at] as number);
   }
 }
 
@@ -269,29 +290,29 @@ export function encodeKeys(...names: string[]): EncodedKey[] {
   return names.map((name) => {
     if (!/^[ !#-[\]-~]{1,64}$/.test(name)) return { name, eights: undefined };
     const eights: number[] = [];
-    encoder.encodeInto(name.padEnd(64), stage);
+    stage(name.padEnd(64));
     for (let at = 0; at < name.length; at += 8) eights.push(words.getFloat64(at));
     return { name, eights };
   });
 }
 
-/** Runs a writer, and hands `copy` the frame that holds what it wrote. */
-function capture<Copy>(
+/** Runs a writer, and then `finish`, which makes the result from the frame. */
+function capture<Result>(
   write: (value: never) => void,
   value: unknown,
-  copy: (frame: Frame) => Copy,
+  taken: Frame["taken"],
+  finish: (frame: Frame) => Result,
   root?: string,
-): Copy {
+): Result {
   const outer = frame;
   // Each value has half the buffer at least.
   if (outer !== undefined) reserve(REGION_BYTES / 2);
   const { json, escaped, separator, surplus } = cursor;
-  const own: Frame = { jsonStart: json, escapedStart: escaped, spilled: undefined };
-  frame = own;
+  frame = { jsonStart: json, escapedStart: escaped, taken, takenBytes: 0 };
   cursor.surplus = 0;
   try {
     write(value as never);
-    return copy(own);
+    return finish(frame);
   } catch (error) {
     return within(error, undefined, root);
   } finally {
@@ -303,56 +324,30 @@ function capture<Copy>(
   }
 }
 
-/** Pieces of bytes, and of ASCII text, as one new array. */
-function joined(pieces: (Uint8Array | string)[]): Uint8Array {
-  const whole = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    if (typeof piece !== "string") whole.set(piece, at);
-    else for (let index = 0; index < piece.length; index++) whole[at + index] = piece.charCodeAt(index);
-    at += piece.length;
-  }
-  return whole;
+function finishText(own: Frame): string {
+  take();
+  return own.taken as string;
 }
 
-function copyText({ jsonStart, spilled }: Frame): string {
-  const rest = bytes.subarray(jsonStart, cursor.json);
-  return decoder.decode(spilled === undefined ? rest : joined([...spilled.json, rest]));
-}
-
-function copyOutcome({ jsonStart, escapedStart, spilled }: Frame): Outcome {
+function finishOutcome({ jsonStart, escapedStart, taken, takenBytes }: Frame): Outcome {
   const { json, escaped, surplus } = cursor;
-  const jsonBytes = (spilled?.length ?? 0) + json - jsonStart;
-  if (spilled === undefined && jsonBytes + COST_BEYOND_ASCII * surplus <= MOST_DECODED) {
-    // The decoder takes longer to enter than to run, so it gets both copies at once.
-    bytes.copyWithin(escaped, jsonStart, json);
-    const both = decoder.decode(bytes.subarray(escapedStart, escaped + jsonBytes));
-    const middle = escaped - escapedStart - surplus;
-    return {
-      members: BEFORE_TEXT + both.slice(0, middle) + AFTER_TEXT,
-      structured: both.slice(middle),
-      isBareText: true,
-    };
+  if (takenBytes > 0 || json - jsonStart + COST_BEYOND_ASCII * surplus > MOST_DECODED) {
+    take();
+    return taken as EncodedOutcome;
   }
-  const encoded = joined([
-    BEFORE_TEXT,
-    ...(spilled?.escaped ?? []),
-    bytes.subarray(escapedStart, escaped),
-    AFTER_TEXT + BEFORE_STRUCTURED,
-    ...(spilled?.json ?? []),
-    bytes.subarray(jsonStart, json),
-  ]);
-  return { encoded, structuredAt: encoded.length - jsonBytes, structuredLength: jsonBytes - surplus };
+  const members = BEFORE_TEXT + textAt(escapedStart, escaped) + AFTER_TEXT;
+  return { members, structured: textAt(jsonStart, json), isBare: true };
 }
 
 /** The JSON that a writer writes. `root` names the value in a `BrokenValue`. */
 export function serialize(write: (value: never) => void, value: unknown, root?: string): string {
-  return capture(write, value, copyText, root);
+  return capture(write, value, "", finishText, root);
 }
 
 /** The result that has a writer's JSON, which must be an object's, as its structured content and as its text. */
 export function present(write: (value: never) => void, value: unknown): Outcome {
-  return capture(write, value, copyOutcome);
+  if (!buffer) return presentJson(serialize(write, value));
+  return capture(write, value, { encoded: { json: [], escaped: [] }, bytes: 0, structuredLength: 0 }, finishOutcome);
 }
 
 /** The same for any other JSON, which goes under the key "result". */

@@ -2,19 +2,19 @@
 
 import { calendarDate } from "./calendar.ts";
 import type { Outcome } from "./contract.ts";
+import { putNumber } from "./numbers.ts";
 import {
   closeObject,
   nextName,
   openObject,
   present,
-  putWord,
   putByte,
   putDigits,
   putQuote,
   putString,
+  putWord,
   reserve,
 } from "./output.ts";
-import { putNumber } from "./numbers.ts";
 import type { Key } from "./path.ts";
 import { asBoolean, asDate, mismatch, notANumber } from "./write.ts";
 

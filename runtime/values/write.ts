@@ -144,7 +144,7 @@ const blockOf = (json: string): string => `"content":[{"type":"text","text":${js
 export const textBlock = (text: unknown): string => blockOf(stringJson(text));
 
 export function presentText(value: unknown): TextOutcome {
-  return { members: textBlock(value), isBareText: true };
+  return { members: textBlock(value), isBare: true, textLength: (value as string).length };
 }
 
 export function presentNothing(): TextOutcome {
@@ -152,5 +152,5 @@ export function presentNothing(): TextOutcome {
 }
 
 export function presentJson(structured: string): TextOutcome {
-  return { members: blockOf(JSON.stringify(structured)), structured, isBareText: true };
+  return { members: blockOf(JSON.stringify(structured)), structured, isBare: true };
 }

@@ -76,7 +76,7 @@ export class FlatPresenters extends Emitter {
       declined.length > 0
         ? `if (${declined.join(" || ")}) return ${this.module.call("presentScalars", ...entries)};`
         : "",
-      `return { members: ${content}, structured: ${jsonCode(members, (piece) => piece)}, isBareText: true };`,
+      `return { members: ${content}, structured: ${jsonCode(members, (piece) => piece)}, isBare: true };`,
     ].join("\n");
   }
 

@@ -2,6 +2,9 @@ import type { StdioOptions } from "node:child_process";
 import { builtin } from "../../node/builtin.ts";
 import { WritableOutlet } from "../../transports/outlet.ts";
 
+/** There is only one stdout, so more may wait for it in the heap than for each connection. */
+const MOST_IN_HEAP = 2 * 1024 * 1024;
+
 const STDOUT = 1;
 const STDERR = 2;
 const FILE_WRITERS = ["write", "writeSync", "writev", "writevSync", "writeFileSync", "appendFileSync"] as const;
@@ -20,7 +23,7 @@ let isReleased = false;
 export function guardStdout(): ProtocolOutput {
   if (guarded) return guarded;
   const { stdout, stderr } = process;
-  guarded = { outlet: new WritableOutlet(stdout), stream: stdout };
+  guarded = { outlet: new WritableOutlet(stdout, MOST_IN_HEAP), stream: stdout };
   Object.defineProperty(process, "stdout", { value: stderr, configurable: true, enumerable: true });
   // A preloaded module, or the console, may already hold the real stream.
   stdout.write = stderr.write.bind(stderr);

@@ -62,7 +62,7 @@ export class EventStream {
     if (!this.isOpen) return;
     const fields = `${id === undefined ? "" : `id: ${id}\n`}event: ${event}\ndata: `;
     if (typeof data === "string") this.sink.write(`${fields}${data}\n\n`);
-    else this.sink.write(fields + data.head, data.middle, `${data.tail}\n\n`);
+    else this.sink.write(fields, ...data.pieces, "\n\n");
   }
 
   /** Gives the client an id to come back with, and says after how long. */

@@ -5,7 +5,7 @@ import { messageTooLarge } from "../../protocol/errors.ts";
 import { type MemoryAccount, SMALL_BYTES } from "../../protocol/memory.ts";
 import type { Reply } from "../../protocol/reply.ts";
 import { NO_BYTES } from "../gather.ts";
-import { WritableOutlet } from "../outlet.ts";
+import { BEHIND_BYTES, WritableOutlet } from "../outlet.ts";
 import { atEndOfTurn } from "../turn.ts";
 import { PartialBody } from "./body.ts";
 import {
@@ -119,20 +119,20 @@ export class NodeExchange implements HttpExchange {
     if (body === undefined) {
       response.statusCode = status;
       response.end();
-    } else if (typeof body !== "string") {
-      const { head, middle, tail } = body;
-      const length = Buffer.byteLength(head) + middle.length + Buffer.byteLength(tail);
-      response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", length]).cork();
-      response.write(head);
-      response.write(middle);
-      response.end(tail);
-      if (response.writableLength > 0) this.awaitReader(length);
-    } else if (body.length < SMALL_BYTES) {
+    } else if (typeof body !== "string" && body.length <= BEHIND_BYTES) {
+      response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", body.length]).cork();
+      for (const piece of body.pieces) {
+        if (typeof piece === "string") response.write(piece);
+        else response.write(piece.latin1, "latin1");
+      }
+      response.end();
+      if (response.writableLength > 0) this.awaitReader(body.length);
+    } else if (typeof body === "string" && body.length < SMALL_BYTES) {
       response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", Buffer.byteLength(body)]);
       atEndOfTurn(send, [response, body]);
     } else {
       // Encoded once, instead of once to count it and once to send it.
-      const bytes = Buffer.from(body);
+      const bytes = typeof body === "string" ? Buffer.from(body) : body.toBytes();
       response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", bytes.length]);
       response.end(bytes);
       if (response.writableLength > 0) this.awaitReader(bytes.length);

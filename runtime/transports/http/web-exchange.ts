@@ -2,7 +2,8 @@ import type { Principal } from "../../api/context.ts";
 import type { RequestData } from "../../execute/http-request.ts";
 import { messageTooLarge } from "../../protocol/errors.ts";
 import { type Backlog, type MemoryAccount, SMALL_BYTES } from "../../protocol/memory.ts";
-import type { Reply } from "../../protocol/reply.ts";
+import { EncodedReply, type Reply } from "../../protocol/reply.ts";
+import type { Piece } from "../../values/contract.ts";
 import { NO_BYTES } from "../gather.ts";
 import { BEHIND_BYTES, MAX_BACKLOG_BYTES } from "../outlet.ts";
 import { PartialBody } from "./body.ts";
@@ -180,9 +181,11 @@ class WebResponseStream implements ResponseStream {
     return this.unreadBytes > MAX_BACKLOG_BYTES || this.backlog?.isFull() === true;
   }
 
-  write(...pieces: (string | Uint8Array)[]): void {
-    for (const piece of pieces)
-      this.controller?.enqueue(typeof piece === "string" ? this.encoder.encode(piece) : piece);
+  write(...pieces: (Piece | Uint8Array)[]): void {
+    for (const piece of pieces) {
+      if (typeof piece === "string") this.controller?.enqueue(this.encoder.encode(piece));
+      else this.controller?.enqueue("latin1" in piece ? new EncodedReply([piece]).toBytes() : piece);
+    }
     this.backlog?.resize(this.unreadBytes);
   }
 

@@ -5,7 +5,7 @@ import type { Server } from "../protocol/server.ts";
 import type { Piece } from "../values/contract.ts";
 import { Connection, FLUSH_LENGTH, type Wire } from "./connection.ts";
 import { LineReader } from "./line-reader.ts";
-import type { WritableOutlet } from "./outlet.ts";
+import { BEHIND_BYTES, type WritableOutlet } from "./outlet.ts";
 import { atEndOfTurn } from "./turn.ts";
 
 /** Newline-delimited JSON with the server's owner, as on stdio and the Unix socket. */
@@ -54,13 +54,15 @@ export class LineConnection implements Wire {
   }
 
   writeMessage(message: Reply, isUrgent: boolean): void {
-    if (typeof message === "string") this.unwritten += `${message}\n`;
-    else {
-      this.pieces.push(this.unwritten, ...message.pieces);
+    if (typeof message === "string" && this.unwritten.length + message.length <= FLUSH_LENGTH) {
+      this.unwritten += `${message}\n`;
+    } else {
+      // Long texts are not joined, which would copy them.
+      this.pieces.push(this.unwritten, ...(typeof message === "string" ? [message] : message.pieces));
       this.piecesLength += this.unwritten.length + message.length;
       this.unwritten = "\n";
     }
-    if (isUrgent || this.piecesLength + this.unwritten.length > FLUSH_LENGTH) {
+    if (isUrgent || this.piecesLength > BEHIND_BYTES) {
       this.flush();
     } else if (!this.isFlushDue) {
       this.isFlushDue = true;

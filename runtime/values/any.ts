@@ -17,6 +17,7 @@ import {
 import type { Key } from "./path.ts";
 import { applyToJSON } from "./result-type.ts";
 import { writeDate, writeNumber, writeScalar } from "./scalars.ts";
+import { nextSeenName } from "./seen-keys.ts";
 import {
   enter,
   fault,
@@ -98,7 +99,12 @@ function writeItems(items: unknown[], trail: Trail): void {
 
 function writeEntries(map: Map<unknown, unknown>, trail: Trail): void {
   openObject();
-  for (const [name, item] of map) writeMember(Object(name) === name ? undefined : String(name), item, trail);
+  for (const [key, given] of map) {
+    const name = Object(key) === key ? undefined : String(key);
+    const item = jsonOf(given, name);
+    if (isLeftOut(item)) continue;
+    writeJson(item, nextName(name ?? fault("is a Map whose keys are objects")), trail, given);
+  }
   closeObject();
 }
 
@@ -108,18 +114,19 @@ function writeMembers(object: Record<string, unknown>, trail: Trail): void {
   // In this form, and no other, V8 reads each value by its place and drops the test.
   for (const name in object) {
     // biome-ignore lint/suspicious/noPrototypeBuiltins: see above
-    if (Object.prototype.hasOwnProperty.call(object, name) && writeMember(name, object[name], trail)) isEmpty = false;
+    if (!Object.prototype.hasOwnProperty.call(object, name)) continue;
+    const given = object[name];
+    const item = jsonOf(given, name);
+    if (isLeftOut(item)) continue;
+    writeJson(item, nextSeenName(name), trail, given);
+    isEmpty = false;
   }
   if (isEmpty && (Symbol.iterator in object || Symbol.asyncIterator in object))
     fault("is an iterable other than an array or a Set");
   closeObject();
 }
 
-/** As in JSON.stringify, an object's methods and undefined keys are left out. Returns false for those. */
-function writeMember(name: string | undefined, given: unknown, trail: Trail): boolean {
-  const item = jsonOf(given, name);
-  if (item === undefined || typeof item === "function" || typeof item === "symbol") return false;
-  if (name === undefined) fault("is a Map whose keys are objects");
-  writeJson(item, nextName(name), trail, given);
-  return true;
+/** As in JSON.stringify, an object's methods and undefined keys are left out. */
+function isLeftOut(item: unknown): boolean {
+  return item === undefined || typeof item === "function" || typeof item === "symbol";
 }

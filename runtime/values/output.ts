@@ -22,6 +22,7 @@ const END = ESCAPED_START + REGION_BYTES;
 const SHORT_BYTES = 128;
 /** Up to this length a loop is quicker than a call of the encoder. */
 const SHORT_STRING = 48;
+export const LONGEST_ENCODED_KEY = 64;
 
 const QUOTE = 0x22;
 const COMMA = 0x2c;
@@ -146,8 +147,10 @@ export function putQuote(): void {
 /** A string, with its quotes. */
 export function putString(text: string): void {
   reserve();
-  putQuote();
-  const { json, escaped } = cursor;
+  const json = cursor.json + 1;
+  const escaped = cursor.escaped + 2;
+  bytes[json - 1] = QUOTE;
+  words.setUint16(escaped - 2, ESCAPED_QUOTE, true);
   const { length } = text;
   let index = 0;
   if (length <= SHORT_STRING) {
@@ -165,12 +168,17 @@ export function putString(text: string): void {
       bytes[json + index] = bytes[escaped + index] = unit;
     }
   }
-  if (index < length) putEncoded(text);
-  else {
-    cursor.json = json + length;
-    cursor.escaped = escaped + length;
+  if (index < length) {
+    cursor.json = json;
+    cursor.escaped = escaped;
+    putEncoded(text);
+    putQuote();
+  } else {
+    bytes[json + length] = QUOTE;
+    words.setUint16(escaped + length, ESCAPED_QUOTE, true);
+    cursor.json = json + length + 1;
+    cursor.escaped = escaped + length + 2;
   }
-  putQuote();
 }
 
 /** The encoder makes U+FFFD of half a surrogate pair, which would break a host's later requests. */
@@ -288,9 +296,9 @@ export interface EncodedKey {
 
 export function encodeKeys(...names: string[]): EncodedKey[] {
   return names.map((name) => {
-    if (!/^[ !#-[\]-~]{1,64}$/.test(name)) return { name, eights: undefined };
+    if (name.length > LONGEST_ENCODED_KEY || /[^ !#-[\]-~]/.test(name)) return { name, eights: undefined };
     const eights: number[] = [];
-    stage(name.padEnd(64));
+    stage(name.padEnd(LONGEST_ENCODED_KEY));
     for (let at = 0; at < name.length; at += 8) eights.push(words.getFloat64(at));
     return { name, eights };
   });

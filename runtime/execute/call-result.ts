@@ -6,7 +6,7 @@ import { serializeAny } from "../values/index.ts";
 import { asText } from "../values/outcome.ts";
 
 export function resultOf(outcome: Outcome): CallResult {
-  const isUsual = outcome.encoded !== undefined || (outcome.isBare && !outcome.meta && !outcome.isError);
+  const isUsual = outcome.isBare && !outcome.meta && !outcome.isError;
   return isUsual ? new ToolResult(outcome) : parse(outcome);
 }
 

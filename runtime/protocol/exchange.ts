@@ -1,8 +1,8 @@
 import type { ClientCapability, ClientInfo, Principal } from "../api/context.ts";
 import type { JsonRecord } from "../execute/call.ts";
 import type { RequestSource } from "../execute/http-request.ts";
-import type { EncodedOutcome, Outcome, TextOutcome } from "../values/contract.ts";
-import { asText, piecesOf } from "../values/outcome.ts";
+import type { Outcome, Piece, TextOutcome } from "../values/contract.ts";
+import { asText } from "../values/outcome.ts";
 import type { Channel } from "./channel.ts";
 import type { ClientState, Recipient, RequestSpan, Work } from "./contracts.ts";
 import { downgradeMembers } from "./downgrade.ts";
@@ -136,12 +136,14 @@ export class Exchange implements Recipient, OpenRequest {
   }
 
   succeed(given: Outcome): void {
-    const outcome = this.reshape === undefined ? given : this.reshape(asText(given));
     const { revision } = this.client;
-    if (outcome.encoded !== undefined) {
-      this.result(outcome);
+    if (given.encoded !== undefined && this.reshape === undefined && (revision.hasIcons || given.isBare)) {
+      const { members, structured } = given.encoded;
+      const pieces = revision.hasJune2025Fields ? [...members, ',"structuredContent":', ...structured] : members;
+      this.result(given.isError ? [...pieces, ',"isError":true'] : pieces, given.meta);
       return;
     }
+    const outcome = this.reshape === undefined ? asText(given) : this.reshape(asText(given));
     let { members } = outcome;
     if (!revision.hasIcons && !outcome.isBare) members = downgradeMembers(members, revision);
     if (revision.hasJune2025Fields && outcome.structured !== undefined)
@@ -151,7 +153,7 @@ export class Exchange implements Recipient, OpenRequest {
   }
 
   /** Answers with a result that has these members, and these members in its `_meta`. */
-  result(members: string | EncodedOutcome, meta?: string, resultType?: string): void {
+  result(members: string | Piece[], meta?: string, resultType?: string): void {
     const { id, server } = this;
     let ending = meta ? `,"_meta":{${meta}}}}` : "}}";
     if (this.client.revision.isModern) {
@@ -161,7 +163,7 @@ export class Exchange implements Recipient, OpenRequest {
     const idText = typeof id === "number" ? id : JSON.stringify(id);
     const head = `{"jsonrpc":"2.0","id":${idText},"result":{`;
     if (typeof members === "string") this.reply(head + members + ending);
-    else this.reply(new EncodedReply(piecesOf(members, this.client.revision.hasJune2025Fields, head, ending)));
+    else this.reply(new EncodedReply([head, ...members, ending]));
   }
 
   fail(rpcError: RpcError | undefined): void {

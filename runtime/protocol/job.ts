@@ -304,7 +304,7 @@ function timeOut(job: Job, timeoutMs: number): void {
 }
 
 function isTooLarge(outcome: Outcome, limit: number): boolean {
-  if (outcome.encoded !== undefined) return outcome.bytes > limit;
+  if (outcome.encoded !== undefined) return outcome.bytes + Buffer.byteLength(outcome.meta ?? "") > limit;
   const { members, structured = "", meta = "" } = outcome;
   const length = members.length + structured.length + meta.length;
   if (length * 3 <= limit || mostBytes(members) + mostBytes(structured) + mostBytes(meta) <= limit) return false;

@@ -1,5 +1,18 @@
-import type { Piece } from "../values/contract.ts";
-import { decode } from "../values/outcome.ts";
+import type { Piece, Utf8 } from "../values/contract.ts";
+import { byteLength, joinPieces } from "../values/outcome.ts";
+
+/** To copy so many bytes takes less time than to write them as several pieces. */
+const MOST_JOINED = 16 * 1024;
+
+function joined(pieces: Piece[]): Utf8 {
+  const whole = { latin1: "", length: 0 };
+  for (const piece of pieces) {
+    whole.length += piece.length;
+    if (typeof piece !== "string") whole.latin1 += piece.latin1;
+    else whole.latin1 += Buffer.byteLength(piece) === piece.length ? piece : Buffer.from(piece).toString("latin1");
+  }
+  return whole;
+}
 
 /** A reply of which the long pieces are UTF-8 already. */
 export class EncodedReply {
@@ -8,10 +21,8 @@ export class EncodedReply {
   readonly length: number;
 
   constructor(pieces: Piece[]) {
-    this.pieces = pieces;
-    this.length = 0;
-    for (const piece of pieces)
-      this.length += typeof piece === "string" ? Buffer.byteLength(piece) : piece.latin1.length;
+    this.length = byteLength(pieces);
+    this.pieces = this.length > MOST_JOINED ? pieces : [joined(pieces)];
   }
 
   /** For a transport that takes a message in one piece. */
@@ -24,7 +35,7 @@ export class EncodedReply {
   }
 
   toString(): string {
-    return this.pieces.map((piece) => (typeof piece === "string" ? piece : decode(piece))).join("");
+    return joinPieces(this.pieces);
   }
 }
 

@@ -2,8 +2,9 @@
 
 import { writeAny } from "./any.ts";
 import { isBase64, standardBase64, toBase64 } from "./base64.ts";
-import type { Present, Serialize, TextOutcome } from "./contract.ts";
-import { serialize } from "./output.ts";
+import type { Outcome, Piece, Present, TextOutcome } from "./contract.ts";
+import { encodedOutcome } from "./outcome.ts";
+import { present, serialize } from "./output.ts";
 import { isObject, type Key } from "./path.ts";
 import { asBoolean, misfit, mismatch, numberText, rootedAt, stringJson, within } from "./write.ts";
 
@@ -207,33 +208,34 @@ export function presentContentOr(otherwise: Present): Present {
     (Array.isArray(value) ? value.every(isBlock) : isBlock(value)) ? presentContent(value) : otherwise(value);
 }
 
-export function presentToolResult(value: unknown): TextOutcome {
-  return presentParts(value, (structured) => fieldText(record, structured, "result.structuredContent"), false);
+export function presentToolResult(value: unknown): Outcome {
+  const writeRecord = (data: unknown): void => (isObject(data) ? writeAny(data) : mismatch(data, "an object"));
+  return presentParts(value, (data) => present(writeRecord, data, "result.structuredContent"), false, false);
 }
 
-/**
- * For a `ToolResult<T>`. Only an error may lack the `structuredContent` if it `isRequired`. Older revisions take
- * anything but an object only under a key.
- */
-export function presentTypedResult(serializeData: Serialize, isRequired: boolean, isWrapped: boolean): Present {
-  const serializeStructured: Serialize = (data) => {
-    const json = serializeData(data);
-    return isWrapped || !json.startsWith("{") ? `{"result":${json}}` : json;
-  };
-  return (value) => presentParts(value, serializeStructured, isRequired);
+/** For a `ToolResult<T>`. Only an error may lack the `structuredContent` if it `isRequired`. */
+export function presentTypedResult(presentData: Present, isRequired: boolean, isWrapped: boolean): Present {
+  return (value) => presentParts(value, presentData, isRequired, isWrapped);
 }
 
-function presentParts(value: unknown, serializeStructured: Serialize, isRequired: boolean): TextOutcome {
+/** Of what `presentData` makes, only the structured content is used. */
+function presentParts(value: unknown, presentData: Present, isRequired: boolean, isWrapped: boolean): Outcome {
   const result = isObject(value) ? value : {};
   const isError = (result.isError !== undefined && asBoolean(result.isError, "isError")) || undefined;
-  const isStructured = result.structuredContent !== undefined || (isRequired && !isError);
   const { members, isBare, textLength } = contentOf(result.content, "result.content");
-  return {
-    members,
-    isBare,
-    textLength,
-    structured: isStructured ? serializeStructured(result.structuredContent) : undefined,
-    meta: serializeMeta(result._meta),
-    isError,
-  };
+  const isStructured = result.structuredContent !== undefined || (isRequired && !isError);
+  const data = isStructured ? presentData(result.structuredContent) : undefined;
+  const meta = serializeMeta(result._meta);
+  if (data === undefined) return { members, isBare, textLength, meta, isError };
+  const pieces = asObject(data.encoded ? data.encoded.structured : [data.structured as string], isWrapped);
+  return data.encoded
+    ? { ...encodedOutcome([members], pieces, isBare), meta, isError }
+    : { members, isBare, structured: pieces.join(""), meta, isError };
+}
+
+/** Older revisions take anything but an object only under a key. */
+function asObject(json: Piece[], isWrapped: boolean): Piece[] {
+  const first = json[0] as Piece;
+  const isObjectAlready = !isWrapped && (typeof first === "string" ? first : first.latin1).startsWith("{");
+  return isObjectAlready ? json : ['{"result":', ...json, "}"];
 }

@@ -30,21 +30,20 @@ export type Outcome = TextOutcome | EncodedOutcome;
  */
 export interface Utf8 {
   latin1: string;
-  isAscii: boolean;
+  /** Of the text that it stands for. */
+  length: number;
 }
 
 export type Piece = string | Utf8;
 
-/** A long result of a tool, whose content is one bare text block. See outcome.ts. */
-export interface EncodedOutcome {
-  /** The value of `structuredContent`, and the same as the inside of a JSON string. */
-  encoded: { json: Utf8[]; escaped: Utf8[] };
+/** A tool's result whose structured content is long. See outcome.ts. */
+export interface EncodedOutcome extends Pick<TextOutcome, "meta" | "isError" | "isBare"> {
+  /** What a `TextOutcome` has under these keys. */
+  encoded: { members: Piece[]; structured: Piece[] };
   /** Of both together. */
   bytes: number;
   /** How many characters the value of `structuredContent` has. */
   structuredLength: number;
-  meta?: undefined;
-  isError?: undefined;
 }
 
 export interface TextOutcome {

@@ -1,8 +1,8 @@
 // Where JSON is written. A reply holds a result twice, as JSON and as the text of a string, so each piece goes into two
 // regions of one buffer as UTF-8: as it is, and escaped once more. The buffer is reused, and only copies leave this file.
 
-import type { EncodedOutcome, Outcome } from "./contract.ts";
-import { AFTER_TEXT, BEFORE_TEXT } from "./outcome.ts";
+import type { Outcome, Utf8 } from "./contract.ts";
+import { encodedOutcome } from "./outcome.ts";
 import { fault, presentJson, within } from "./write.ts";
 
 /** Twice this fills the largest `--max-message`. It ends a value that repeats its parts, before memory does. */
@@ -23,6 +23,9 @@ const SHORT_BYTES = 128;
 /** Up to this length a loop is quicker than a call of the encoder. */
 const SHORT_STRING = 48;
 export const LONGEST_ENCODED_KEY = 64;
+
+const BEFORE_TEXT = '"content":[{"type":"text","text":"';
+const AFTER_TEXT = '"}]';
 
 const QUOTE = 0x22;
 const COMMA = 0x2c;
@@ -55,32 +58,38 @@ const cursor = {
   surplus: 0,
 };
 
+interface Copies {
+  json: Utf8[];
+  escaped: Utf8[];
+}
+
 /** One value that is being written. A getter or a `toJSON()` may begin another, which goes after it in the buffer. */
 interface Frame {
   jsonStart: number;
   escapedStart: number;
-  /** What has been taken out of the buffer: as a result in UTF-8, or else as the text of its JSON. */
-  taken: EncodedOutcome | string;
+  /** What has been taken out of the buffer: both copies as UTF-8, or else the text of the JSON alone. */
+  taken: Copies | string;
   /** How many bytes of JSON that is. */
   takenBytes: number;
 }
 
 let frame: Frame | undefined;
 
+function utf8At(start: number, end: number): Utf8 {
+  return { latin1: buffer.toString("latin1", start, end), length: end - start - cursor.surplus };
+}
+
 /** Empties the regions. */
 function take(): void {
   const own = frame as Frame;
   const { jsonStart, escapedStart, taken } = own;
-  const { json, escaped, surplus } = cursor;
+  const { json, escaped } = cursor;
   own.takenBytes += json - jsonStart;
   if (own.takenBytes > MOST_BYTES) fault("is too large to send");
   if (typeof taken === "string") own.taken = taken + textAt(jsonStart, json);
   else {
-    const isAscii = surplus === 0;
-    taken.encoded.json.push({ latin1: buffer.toString("latin1", jsonStart, json), isAscii });
-    taken.encoded.escaped.push({ latin1: buffer.toString("latin1", escapedStart, escaped), isAscii });
-    taken.bytes += json - jsonStart + escaped - escapedStart;
-    taken.structuredLength += json - jsonStart - surplus;
+    taken.json.push(utf8At(jsonStart, json));
+    taken.escaped.push(utf8At(escapedStart, escaped));
   }
   cursor.json = jsonStart;
   cursor.escaped = escapedStart;
@@ -181,7 +190,7 @@ export function putString(text: string): void {
   }
 }
 
-/** The encoder makes U+FFFD of half a surrogate pair, which would break a host's later requests. */
+/** A string without quotes. The encoder makes U+FFFD of half a surrogate pair, which would break a host's later requests. */
 function putEncoded(text: string): void {
   for (let start = 0, end = 0; start < text.length; start = end) {
     end = Math.min(start + STAGED_UNITS, text.length);
@@ -341,7 +350,8 @@ function finishOutcome({ jsonStart, escapedStart, taken, takenBytes }: Frame): O
   const { json, escaped, surplus } = cursor;
   if (takenBytes > 0 || json - jsonStart + COST_BEYOND_ASCII * surplus > MOST_DECODED) {
     take();
-    return taken as EncodedOutcome;
+    const copies = taken as Copies;
+    return encodedOutcome([BEFORE_TEXT, ...copies.escaped, AFTER_TEXT], copies.json, true);
   }
   const members = BEFORE_TEXT + textAt(escapedStart, escaped) + AFTER_TEXT;
   return { members, structured: textAt(jsonStart, json), isBare: true };
@@ -352,13 +362,13 @@ export function serialize(write: (value: never) => void, value: unknown, root?: 
   return capture(write, value, "", finishText, root);
 }
 
-/** The result that has a writer's JSON, which must be an object's, as its structured content and as its text. */
-export function present(write: (value: never) => void, value: unknown): Outcome {
-  if (!buffer) return presentJson(serialize(write, value));
-  return capture(write, value, { encoded: { json: [], escaped: [] }, bytes: 0, structuredLength: 0 }, finishOutcome);
+/** The result that has a writer's JSON as its structured content and as its text. */
+export function present(write: (value: never) => void, value: unknown, root?: string): Outcome {
+  if (!buffer) return presentJson(serialize(write, value, root));
+  return capture(write, value, { json: [], escaped: [] }, finishOutcome, root);
 }
 
-/** The same for any other JSON, which goes under the key "result". */
+/** The same for JSON that is no object, which goes under the key "result". */
 export function presentWrapped(write: (value: never) => void, value: unknown): Outcome {
   return present((wrapped) => {
     openObject();

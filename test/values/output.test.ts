@@ -1,15 +1,18 @@
 // Results are written as bytes into one reused buffer. JSON.stringify says what must come out.
 
+import { runInNewContext } from "node:vm";
+import { build } from "esbuild";
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { presentDynamic, serializeAny } from "../../runtime/values/any.ts";
 import { asText } from "../../runtime/values/outcome.ts";
-import { buildSource } from "../support/build.ts";
+import { buildSource, ROOT } from "../support/build.ts";
 import { connectOver, connectStdio, TRANSPORTS } from "../support/transports.ts";
 
 const LONG_KEY = "k".repeat(65);
 
 const SOURCE = `
+import type { ToolResult } from "nbmcp";
 type Mark = { kind: "point"; at: [number, number] } | { kind: "note"; text: string | null };
 interface Item {
   first?: string;
@@ -39,6 +42,11 @@ export async function filled(text: string, count: number) { return { rows: Array
  * @worker
  */
 export function filled_by_worker(text: string, count: number) { return { rows: Array<string>(count).fill(text) }; }
+/** @tool */
+export function own_result(count: number, isError: boolean): ToolResult<string[]> {
+  const link = { type: "resource_link" as const, uri: "a:b", name: "é", icons: [{ src: "a:c" }] };
+  return { content: [link], structuredContent: Array(count).fill("語"), isError, _meta: { é: 1 } };
+}
 /** @tool */
 export function document(text: string, times: number) { return { text: text.repeat(times), times, at: new Date(0) }; }`;
 
@@ -145,7 +153,7 @@ test("a revision with no structured content gets a long result's text alone", as
   expect(await client.call("filled", { text: "é", count: 5000 })).toEqual({ content: [{ type: "text", text }] });
 });
 
-test.each([1, 300_000, 700_000])(
+test.each([1, 25_000, 40_000, 300_000])(
   "a getter may write, or fail to write, a value of its own after %d characters",
   (length) => {
     const before = "é".repeat(length);
@@ -167,6 +175,60 @@ test.each([1, 300_000, 700_000])(
     expectJson({ ...JSON.parse(`{${members}}`), structuredContent: JSON.parse(structured) }, expected);
   },
 );
+
+test.each(["2025-11-25", "2025-06-18"])("in %s, a long ToolResult has the parts of a short one", async (version) => {
+  const client = connectStdio(file);
+  await client.greet(version);
+  for (const isError of [false, true]) {
+    const short = await client.call("own_result", { count: 1, isError });
+    expect(short).toMatchObject({ content: [{ name: "é" }], structuredContent: { result: ["語"] }, _meta: { é: 1 } });
+    const structuredContent = { result: Array(40_000).fill("語") };
+    expect(await client.call("own_result", { count: 40_000, isError })).toEqual({ ...short, structuredContent });
+  }
+});
+
+test("an id that is not ASCII comes back with a result of any size", async () => {
+  const client = connectStdio(file);
+  for (const count of [1, 500, 50_000]) {
+    const params = { name: "filled", arguments: { text: "語", count } };
+    client.send({ jsonrpc: "2.0", id: `é${count}`, method: "tools/call", params });
+    const { result } = await client.find(({ id }) => id === `é${count}`);
+    expectJson(result, JSON.stringify({ rows: Array(count).fill("語") }));
+  }
+});
+
+test("numbers at and beside each limit of their digits are as V8 prints them", () => {
+  const float = new Float64Array(1);
+  const bits = new BigInt64Array(float.buffer);
+  const around = (number: number) =>
+    [-2n, -1n, 0n, 1n, 2n].map((step) => {
+      float[0] = number;
+      bits[0] += step;
+      return float[0];
+    });
+  const powers = Array.from({ length: 80 }, (_, at) => [2 ** (at - 20), Number(`1e${(at % 30) - 8}`)]).flat();
+  const parts = fc.tuple(fc.integer({ min: 1 }), fc.integer({ min: 0, max: 44 }));
+  const others = fc
+    .sample(fc.noBias(parts), { seed: 3, numRuns: 5000 })
+    .flatMap(([digits, shift]) => [digits / 2 ** shift, digits / 10 ** (shift % 16), digits / 3 ** (shift % 30)]);
+  const numbers = [...powers, ...others].flatMap(around);
+  const wrong = numbers.filter((number) => serializeAny([number, -number]) !== `[${number},-${number}]`);
+  expect(wrong).toEqual([]);
+});
+
+test("an untyped object may have more keys than are remembered", () => {
+  const value = Object.fromEntries(Array.from({ length: 6000 }, (_, at) => [`key${at}`, { [`é${at % 7}`]: at, "": 0 }]));
+  for (let turn = 0; turn < 2; turn++) expect(serializeAny(value) === JSON.stringify(value)).toBe(true);
+});
+
+test("a platform with no Buffer gets the same result", async () => {
+  const entryPoints = [`${ROOT}/runtime/values/any.ts`];
+  const { outputFiles } = await build({ entryPoints, bundle: true, globalName: "any", write: false });
+  const value = { items, marks: "\ufeff".repeat(200_000) };
+  const script = `${outputFiles[0].text} any.presentDynamic(JSON.parse(json))`;
+  const { members, structured } = runInNewContext(script, { TextEncoder, TextDecoder, json: JSON.stringify(value) });
+  expectJson({ ...JSON.parse(`{${members}}`), structuredContent: JSON.parse(structured) }, stringify(value));
+});
 
 test("a Date whose class has its own ISO form keeps it", () => {
   class Zoned extends Date {

@@ -158,11 +158,11 @@ export class ValueCompiler {
         if (!structured) return module.runtime("presentToolResult");
         const root = "result.structuredContent";
         const write = (shape: Shape): string =>
-          this.entry("serializeStructured", shape, () =>
-            module.call("serialize", this.writers.writer(shape), "value", literal(root)),
+          this.entry("presentStructured", shape, () =>
+            module.call("present", this.writers.writer(shape), "value", literal(root)),
           );
-        const serialize = this.tolerant(structured, result, name, write, root);
-        return module.call("presentTypedResult", serialize, literal(!isOptional), literal(isWrapped ?? false));
+        const present = this.tolerant(structured, result, name, write, root);
+        return module.call("presentTypedResult", present, literal(!isOptional), literal(isWrapped ?? false));
       }
       case "stream":
       case "bfast":

@@ -9,7 +9,6 @@ import type { Call, Execute, Paging } from "../../execute/operation.ts";
 import type { Job } from "../../protocol/job.ts";
 import { areDistinct } from "../../values/constraints.ts";
 import { type Outcome, Refusal } from "../../values/contract.ts";
-import { asText } from "../../values/outcome.ts";
 import { cut } from "./cut.ts";
 import { GeneratorPages } from "./generator.ts";
 import type { Page, Pages } from "./page.ts";
@@ -87,7 +86,7 @@ class Pager {
       return after(next(job), (outcome) =>
         request.meta === undefined || outcome.isError || outcome.meta?.includes('"nbmcp/page":')
           ? outcome
-          : { ...asText(outcome), meta: outcome.meta ? `${outcome.meta},${request.meta}` : request.meta },
+          : { ...outcome, meta: outcome.meta ? `${outcome.meta},${request.meta}` : request.meta },
       );
     };
     if (cursor === undefined) return proceed({ input: JSON.stringify(job.arguments) });

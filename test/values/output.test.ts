@@ -217,7 +217,9 @@ test("numbers at and beside each limit of their digits are as V8 prints them", (
 });
 
 test("an untyped object may have more keys than are remembered", () => {
-  const value = Object.fromEntries(Array.from({ length: 6000 }, (_, at) => [`key${at}`, { [`é${at % 7}`]: at, "": 0 }]));
+  const value = Object.fromEntries(
+    Array.from({ length: 6000 }, (_, at) => [`key${at}`, { [`é${at % 7}`]: at, "": 0 }]),
+  );
   for (let turn = 0; turn < 2; turn++) expect(serializeAny(value) === JSON.stringify(value)).toBe(true);
 });
 

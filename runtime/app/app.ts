@@ -133,9 +133,9 @@ export class App {
     this.composed = new Calls(server, {
       execute: STAGES.reduceRight((next, stage) => wrapped(next, this.callWraps, stage), executeHere),
       isTimed: journal ? () => true : timingChecks.reduce(either, () => false),
-      guards: this.guards,
+      guard: inTurn(this.guards),
       sharesTimers: this.platform.keepsState,
-      observers: this.observers,
+      observe: inTurn(this.observers),
       journal,
       conversations: services.find(CONVERSATIONS),
       startTask: services.find(TASK_STARTER),
@@ -150,6 +150,15 @@ const executeHere: Execute = (call) => {
 
 function wrapped<Handler>(handler: Handler, wraps: [string, Wrap<Handler>][], key: string): Handler {
   return wraps.reduce((next, [each, wrap]) => (each === key ? wrap(next) : next), handler);
+}
+
+function inTurn<Given>([first = () => {}, ...rest]: ((given: Given) => void)[]): (given: Given) => void {
+  if (rest.length === 0) return first;
+  const others = inTurn(rest);
+  return (given) => {
+    first(given);
+    others(given);
+  };
 }
 
 function either(first: () => boolean, second: () => boolean): () => boolean {

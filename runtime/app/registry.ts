@@ -83,7 +83,14 @@ export class Registry {
 
   /** The operation, unless it belongs to an item that the viewer does not see. */
   ifVisible(viewer: Viewer, kind: Item["kind"], operation: Operation | undefined): Eventually<Operation | undefined> {
-    if (!this.restricts(viewer)) return operation;
+    return this.rules.length > 0 && this.restricts(viewer) ? this.ifAllowed(viewer, kind, operation) : operation;
+  }
+
+  private ifAllowed(
+    viewer: Viewer,
+    kind: Item["kind"],
+    operation: Operation | undefined,
+  ): Eventually<Operation | undefined> {
     // The rules run even for nothing, or their own errors would tell a hidden item from an unknown one.
     const names = this.visibleAmong(viewer, kind, operation ? [operation.name] : []);
     return after(names, ({ size }) => (size > 0 ? operation : undefined));

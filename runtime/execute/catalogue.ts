@@ -1,3 +1,4 @@
+import { NameMap } from "./name-map.ts";
 import { Operation } from "./operation.ts";
 import type { Handlers, Makers, OperationKind } from "./program.ts";
 
@@ -5,7 +6,7 @@ import type { Handlers, Makers, OperationKind } from "./program.ts";
 export class Catalogue {
   private readonly kind: OperationKind;
   private readonly makers: Makers;
-  private readonly made = new Map<string, Operation>();
+  private readonly made = new NameMap<Operation>();
 
   constructor(handlers: Handlers, kind: OperationKind) {
     this.kind = kind;
@@ -20,7 +21,7 @@ export class Catalogue {
     const spec = this.makers.get(key)?.();
     if (spec === undefined) return undefined;
     const operation = new Operation(this.kind, key, spec);
-    this.made.set(key, operation);
+    this.made.add(key, operation);
     return operation;
   }
 }

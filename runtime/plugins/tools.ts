@@ -23,8 +23,12 @@ function callTool(app: App, exchange: Exchange): void {
   const { registry } = app;
   const name = stringParam(exchange.params, "name");
   const tool = registry.ifVisible(exchange.channel, "tool", registry.tools.find(name));
-  if (tool instanceof Promise) registry.proceed(exchange, tool, (found) => startCall(app, exchange, name, found));
+  if (tool instanceof Promise) startLater(app, exchange, name, tool);
   else startCall(app, exchange, name, tool);
+}
+
+function startLater(app: App, exchange: Exchange, name: string, tool: Promise<Operation | undefined>): void {
+  app.registry.proceed(exchange, tool, (found) => startCall(app, exchange, name, found));
 }
 
 function startCall(app: App, exchange: Exchange, name: string, tool: Operation | undefined): void {

@@ -8,7 +8,7 @@ import { Refusal } from "../values/contract.ts";
 import type { EndedCall, Journal, Recipient } from "./contracts.ts";
 import { busy, invalidParams, type RpcError, shortOfMemory, unknownRequestState } from "./errors.ts";
 import { type Exchange, REQUEST_BYTES } from "./exchange.ts";
-import { Job, type Pipeline, TIMER_DELAY_MS } from "./job.ts";
+import { Job, type Pipeline } from "./job.ts";
 import { clip, isRecord } from "./json.ts";
 import { MAX_RUNNING_CALLS } from "./limits.ts";
 import { LinkedList } from "./linked-list.ts";
@@ -19,6 +19,9 @@ import type { Server } from "./server.ts";
 
 /** The key of an operation that stands for a name which the server does not have. */
 export const UNKNOWN_KEY = "";
+
+/** How long a call may stay young. Its time limit may pass that much later. */
+const YOUTH_MS = 10;
 
 /** May refuse a call by throwing. It runs before the arguments are validated. */
 export type Guard = (job: Job) => void;
@@ -35,8 +38,8 @@ export type StartTask = (job: Job, exchange: Exchange) => boolean;
 
 /** What the plugins have registered, composed once. */
 export interface CallHooks
-  extends Omit<Pipeline, "server" | "running" | "quota" | "resultSizes" | "createCaller" | "startTimerWithin"> {
-  readonly guards: readonly Guard[];
+  extends Omit<Pipeline, "server" | "running" | "quota" | "resultSizes" | "createCaller" | "startClockWithin"> {
+  readonly guard: Guard;
   /** False where a timer ends with the request that set it. */
   readonly sharesTimers: boolean;
   readonly conversations: Conversations | undefined;
@@ -50,36 +53,35 @@ export class Calls implements Pipeline {
   readonly resultSizes = new ResultSizes();
   readonly execute: Execute;
   readonly isTimed: () => boolean;
-  readonly observers: readonly ((call: EndedCall) => void)[];
+  readonly observe: (call: EndedCall) => void;
   readonly journal: Journal | undefined;
   private readonly hooks: CallHooks;
-  private areTimersDue = false;
+  private isAgingDue = false;
 
   constructor(server: Server, hooks: CallHooks) {
     this.server = server;
     this.hooks = hooks;
     this.execute = hooks.execute;
     this.isTimed = hooks.isTimed;
-    this.observers = hooks.observers;
+    this.observe = hooks.observe;
     this.journal = hooks.journal;
   }
 
   /** Makes every check that a call must pass, in order, and then runs it. */
   start(exchange: Exchange, operation: Operation, input: JsonRecord, uri?: string): void {
-    const { guards, conversations, startTask } = this.hooks;
+    const { guard, startTask } = this.hooks;
     const job = new Job(this, exchange, operation, input, uri);
     try {
       requireScopes(job.principal, operation.scopes);
       exchange.scopes = operation.scopes;
       // A retry goes on with its first job. This one is only there to record a refusal.
       if (exchange.revision.isModern && isRetry(exchange.params)) {
-        if (conversations === undefined) throw unknownRequestState();
-        conversations.resume(exchange);
+        this.resume(exchange);
         return;
       }
-      if (!this.quota.admits(job.principal)) throw busy(`it is at its limit of ${MAX_RUNNING_CALLS} running calls`);
+      if (!this.quota.admits(job.principal)) throw tooManyCalls();
       if (!this.server.memory.hasRoomForCall(job.principal, REQUEST_BYTES + job.expectedBytes)) throw shortOfMemory();
-      for (const guard of guards) guard(job);
+      guard(job);
       if (operation.requires !== undefined) requireCapabilities(job);
       const accepted = operation.accept(input);
       if (accepted instanceof Refusal) {
@@ -97,6 +99,11 @@ export class Calls implements Pipeline {
     job.run(operation.timeoutMs ?? this.server.settings.timeoutMs);
   }
 
+  private resume(exchange: Exchange): void {
+    if (this.hooks.conversations === undefined) throw unknownRequestState();
+    this.hooks.conversations.resume(exchange);
+  }
+
   /** Refuses a request that names no operation, or names one wrongly, as a call: the audit log has those too. */
   refuse(exchange: Exchange, kind: CallKind, name: string, reason: Error | RpcError | Refusal): void {
     const refuse = (): never => {
@@ -111,21 +118,28 @@ export class Calls implements Pipeline {
     return new Job(this, recipient, operation, input);
   }
 
-  startTimerWithin(job: Job, timeoutMs: number): void {
-    if (timeoutMs <= TIMER_DELAY_MS * 10 || !this.hooks.sharesTimers) job.startTimer();
-    else if (!this.areTimersDue) {
-      this.areTimersDue = true;
-      setTimeout(() => {
-        this.areTimersDue = false;
-        for (let node = this.running.last; node !== undefined; node = node.previous) node.item.startTimer();
-      }, TIMER_DELAY_MS);
+  startClockWithin(job: Job, timeoutMs: number): void {
+    if (timeoutMs <= YOUTH_MS * 100 || !this.hooks.sharesTimers) job.startClock();
+    else if (!this.isAgingDue) {
+      this.isAgingDue = true;
+      setTimeout(this.ageRunning, YOUTH_MS);
     }
   }
+
+  /** The young are the last of the list. */
+  private readonly ageRunning = (): void => {
+    this.isAgingDue = false;
+    for (let node = this.running.last; node?.item.isYoung; node = node.previous) node.item.age();
+  };
 
   createCaller(job: Job): Caller {
     // The build includes the conversation plugin wherever something can use a caller.
     return (this.hooks.conversations as Conversations).createCaller(job);
   }
+}
+
+function tooManyCalls(): RpcError {
+  return busy(`it is at its limit of ${MAX_RUNNING_CALLS} running calls`);
 }
 
 function isRetry({ requestState, inputResponses }: JsonRecord): boolean {

@@ -118,7 +118,7 @@ export class Exchange implements Recipient, OpenRequest {
     this.hold ??= this.holdMessage();
     peer.requests ??= new LinkedList();
     this.listed ??= peer.requests.add(this);
-    if (this.endsWithChannel) this.channel.whenLost?.(() => this.cancel());
+    if (this.endsWithChannel) this.channel.whenLost?.(this.cancel.bind(this, false));
   }
 
   retain(): Hold {

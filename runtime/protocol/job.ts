@@ -22,9 +22,6 @@ import { outcomeBytes } from "./weight.ts";
 /** Room for what a reply adds to an outcome. */
 const ENVELOPE_BYTES = 160;
 
-/** Most calls end sooner than this, and so never pay for a timer. */
-export const TIMER_DELAY_MS = 100;
-
 /** A function that waits for what can never happen is collected without ending, and its arguments with it. */
 const abandoned = globalThis.FinalizationRegistry && new FinalizationRegistry<Hold>((hold) => hold.release());
 
@@ -40,11 +37,11 @@ export interface Pipeline {
   readonly execute: Execute;
   /** Whether anything wants the duration of a call. Reading the clock twice is a fifth of a quick one. */
   readonly isTimed: () => boolean;
-  readonly observers: readonly ((call: EndedCall) => void)[];
+  readonly observe: (call: EndedCall) => void;
   readonly journal: Journal | undefined;
   createCaller(job: Job): Caller;
-  /** Has `startTimer` called for a running call: at once, or well before so much time has passed. */
-  startTimerWithin(job: Job, timeoutMs: number): void;
+  /** Starts the clock of a running call: at once, or well before so much time has passed. */
+  startClockWithin(job: Job, timeoutMs: number): void;
 }
 
 /** A call from its admission to its one end: a result, a failure, a timeout or a cancellation. */
@@ -62,6 +59,8 @@ export class Job implements EndedCall, Work {
   reportsProgress = false;
   hasBegun = false;
   isOver = false;
+  /** Most calls end while they are young, and so never pay for the clock or a timer. */
+  isYoung = true;
   status: CallStatus = "refused";
   durationMs = 0;
   outcome: Outcome | undefined;
@@ -75,7 +74,7 @@ export class Job implements EndedCall, Work {
   declare private readonly peerInfo: ClientInfo | undefined;
   declare private readonly requestMeta: JsonRecord | undefined;
   private timeoutMs: number | undefined;
-  /** When the time limit began to count, as `Date.now()` has it. 0 until the function first waits. */
+  /** When the time limit began to count, as `Date.now()` has it. 0 until then. */
   private waitsSince = 0;
   private listed: ListNode<Job> | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -134,7 +133,7 @@ export class Job implements EndedCall, Work {
     return this.server.settings.maxMessage - ENVELOPE_BYTES - this.server.infoMember.length;
   }
 
-  /** The timer starts only once the function first waits. */
+  /** The time limit begins to count only once the function has waited for a moment. */
   get deadline(): number {
     return (this.waitsSince || Date.now()) + (this.timeoutMs ?? Number.POSITIVE_INFINITY);
   }
@@ -153,14 +152,15 @@ export class Job implements EndedCall, Work {
       this.fail(error);
       return;
     }
-    if (!(outcome instanceof Promise)) {
-      this.complete(outcome);
-      return;
-    }
+    if (outcome instanceof Promise) this.waitFor(outcome, timeoutMs);
+    else this.complete(outcome);
+  }
+
+  private waitFor(outcome: Promise<Outcome>, timeoutMs: number | undefined): void {
     this.keep();
     this.pending = outcome;
-    this.waitsSince = Date.now();
-    if (timeoutMs !== undefined) this.pipeline.startTimerWithin(this, timeoutMs);
+    if (this.isYoung) this.pipeline.startClockWithin(this, timeoutMs ?? Number.POSITIVE_INFINITY);
+    else this.startClock();
     outcome.then(
       (settled) => {
         this.settle();
@@ -194,19 +194,19 @@ export class Job implements EndedCall, Work {
   /** Replaces the time limit, which counts from now. */
   limitTime(timeoutMs: number | undefined): void {
     clearTimeout(this.timer);
-    this.timer = undefined;
     this.timeoutMs = timeoutMs;
     this.waitsSince = Date.now();
-    this.startTimer();
+    this.timer = timeoutMs === undefined ? undefined : setTimeout(timeOut, timeoutMs, this, timeoutMs);
   }
 
-  /** Does nothing if the call has its timer, or needs none. */
-  startTimer(): void {
-    const { timeoutMs, waitsSince } = this;
-    if (this.timer !== undefined || timeoutMs === undefined || waitsSince === 0) return;
-    // The clock may have been set meanwhile.
-    const waitedMs = Math.min(Math.max(Date.now() - waitsSince, 0), TIMER_DELAY_MS);
-    this.timer = setTimeout(timeOut, timeoutMs - waitedMs, this, timeoutMs);
+  age(): void {
+    this.isYoung = false;
+    this.startClock();
+  }
+
+  /** Does nothing before the function waits, or a second time. */
+  startClock(): void {
+    if (this.pending !== undefined && this.waitsSince === 0) this.limitTime(this.timeoutMs);
   }
 
   /** Ends a call that was not admitted. */
@@ -271,20 +271,28 @@ export class Job implements EndedCall, Work {
   }
 
   private end(status: CallStatus, answer: Outcome | RpcError | undefined): void {
-    const { observers, journal } = this.pipeline;
+    const { observe, journal } = this.pipeline;
     this.isOver = true;
     this.status = status;
     if (this.startedAt > 0) this.durationMs = this.server.now() - this.startedAt;
-    // An observer may have come while the call waited.
-    else if (this.waitsSince > 0 && this.pipeline.isTimed())
-      this.durationMs = Math.max(Date.now() - this.waitsSince, 0);
+    else if (this.waitsSince > 0) this.measureWait();
     this.outcome = answer instanceof RpcError ? undefined : answer;
     if (this.timer !== undefined) clearTimeout(this.timer);
     if (this.hold !== undefined) this.stopCounting(this.hold);
     this.onEnd?.();
-    for (const observe of observers) observe(this);
+    observe(this);
     if (journal === undefined) this.deliver(answer);
-    else journal.write(this, (rpcError) => this.deliver(answer && (rpcError ?? answer)));
+    else this.deliverOnceWritten(journal, answer);
+  }
+
+  /** For an observer that has come while the call waited. */
+  private measureWait(): void {
+    if (this.pipeline.isTimed()) this.durationMs = Math.max(Date.now() - this.waitsSince, 0);
+  }
+
+  /** Apart from `end`, which would otherwise allocate the scope of this closure on every call. */
+  private deliverOnceWritten(journal: Journal, answer: Outcome | RpcError | undefined): void {
+    journal.write(this, (rpcError) => this.deliver(answer && (rpcError ?? answer)));
   }
 
   private deliver(answer: Outcome | RpcError | undefined): void {

@@ -78,7 +78,7 @@ export class MemoryAccount {
   }
 
   hasRoomForCall(holder: Holder, bytes: number): boolean {
-    return this.hasRoom(holder, bytes, bytes <= SMALL_BYTES ? CALL_MARGIN : 0);
+    return this.isAmple(bytes) || this.hasRoom(holder, bytes, bytes <= SMALL_BYTES ? CALL_MARGIN : 0);
   }
 
   hasRoomToSend(holder: Holder, isLocal: boolean, bytes: number): boolean {
@@ -88,12 +88,15 @@ export class MemoryAccount {
 
   /** The answer to a message that there is no room to parse. */
   refusalToRead(holder: Holder, text: string): RpcError | undefined {
-    return this.refusalOf(holder, text, READING_MARGIN);
+    return text.length <= SMALL_MESSAGE ? undefined : this.refusalOfLong(holder, text, READING_MARGIN);
   }
 
   /** The answer to a request that there is no room to keep. */
-  refusalOf(holder: Holder, text: string, margin = 0): RpcError | undefined {
-    if (text.length <= SMALL_MESSAGE) return undefined;
+  refusalOf(holder: Holder, text: string): RpcError | undefined {
+    return text.length <= SMALL_MESSAGE ? undefined : this.refusalOfLong(holder, text, 0);
+  }
+
+  private refusalOfLong(holder: Holder, text: string, margin: number): RpcError | undefined {
     if (this.hasRoom(holder, text.length * MOST_BYTES_PER_CHARACTER, margin)) return undefined;
     const bytes = jsonBytes(text);
     if (this.hasRoom(holder, bytes, bytes <= SMALL_BYTES ? CALL_MARGIN : margin)) return undefined;
@@ -137,7 +140,8 @@ export class MemoryAccount {
   }
 
   private isAmple(bytes: number): boolean {
-    return this.quota.total + bytes <= this.quota.limit * AMPLE || (this.measure() && this.isAmple(bytes));
+    const total = this.quota.total + bytes;
+    return total <= this.quota.limit * AMPLE || total <= this.limit * AMPLE;
   }
 
   /** Sets the real limits. False if that was done before. */

@@ -1,3 +1,4 @@
+import type { JsonRecord } from "../execute/call.ts";
 import { isOrdinary, MANY_DIGITS, parseExactly, withLongIntegersQuoted } from "../values/json-text.ts";
 import { invalidRequest, PARSE_ERROR, RpcError } from "./errors.ts";
 import { isRecord } from "./json.ts";
@@ -18,11 +19,14 @@ const BYTE_ORDER_MARK = 0xfeff;
 
 /** Parsing takes some 60 bytes for each level that is open, so a text with more brackets has its depth measured first. */
 const MOST_UNMEASURED_BRACKETS = 250_000;
+const FEW_BRACKETS = 10;
 
 /** Returns the message's JSON, or an `Unreadable`. */
 export function parseMessage(text: string): unknown {
   const json = text.charCodeAt(0) === BYTE_ORDER_MARK ? text.slice(1) : text;
-  const refusal = hasMoreBrackets(json, MOST_UNMEASURED_BRACKETS) && refusalOfDepth(json);
+  // The text of a short message, or of a large record, shows sooner than its value that it is ordinary.
+  const isShallow = json.length <= MAX_NESTING * 2 || !hasMoreBrackets(json, FEW_BRACKETS);
+  const refusal = !isShallow && hasMoreBrackets(json, MOST_UNMEASURED_BRACKETS) && refusalOfDepth(json);
   if (refusal) return refusal;
   let parsed: unknown;
   try {
@@ -32,10 +36,10 @@ export function parseMessage(text: string): unknown {
       refusalOfDepth(json) ?? new Unreadable(new RpcError(PARSE_ERROR, "Parse error: the message is not JSON.", 400))
     );
   }
-  const isInDoubt = hasMoreBrackets(json, MAX_NESTING) || MANY_DIGITS.test(json);
-  if (!isInDoubt || isOrdinary(parsed, MAX_NESTING)) return preparedAll(parsed, parsed);
-  const quoted = withLongIntegersQuoted(json);
-  return refusalOfDepth(json) ?? preparedAll(quoted === undefined ? parsed : JSON.parse(quoted), parsed);
+  if ((!isShallow || MANY_DIGITS.test(json)) && !isOrdinary(parsed, MAX_NESTING)) {
+    return refusalOfDepth(json) ?? withExactIntegers(json, parsed);
+  }
+  return Array.isArray(parsed) ? parsed.map(withArguments) : withArguments(parsed);
 }
 
 function refusalOfDepth(text: string): Unreadable | undefined {
@@ -44,19 +48,22 @@ function refusalOfDepth(text: string): Unreadable | undefined {
   return new Unreadable(invalidRequest(`The message is too deep: the nesting limit is ${MAX_NESTING}.`), scanned.id);
 }
 
-function preparedAll(exact: unknown, parsed: unknown): unknown {
-  if (!Array.isArray(parsed)) return prepared(exact, parsed as object);
-  return parsed.map((message, index) => prepared((exact as unknown[])[index], message));
+function withExactIntegers(json: string, parsed: unknown): unknown {
+  const quoted = withLongIntegersQuoted(json);
+  const exact = quoted === undefined ? parsed : JSON.parse(quoted);
+  const prepare = (message: unknown, rounded: unknown): unknown => {
+    if (!isRecord(message)) return rounded;
+    // An id that is too long is refused, since a reply with an id of another type would never be found.
+    if ("id" in message) message.id = (rounded as JsonRecord).id;
+    return withArguments(message);
+  };
+  return Array.isArray(parsed) ? parsed.map((each, index) => prepare(exact[index], each)) : prepare(exact, parsed);
 }
 
-/** `exact` is `message` with its long integers as text. */
-function prepared(exact: unknown, message: { id?: unknown }): unknown {
-  if (!isRecord(exact)) return message;
-  // An id that is too long is refused, since a reply with an id of another type would never be found.
-  if (exact !== message && "id" in exact) exact.id = message.id;
-  const { params } = exact;
-  if (isRecord(params) && typeof params.arguments === "string") params.arguments = parseArguments(params.arguments);
-  return exact;
+function withArguments(message: unknown): unknown {
+  const params = (message as { params?: JsonRecord } | null)?.params;
+  if (typeof params?.arguments === "string") params.arguments = parseArguments(params.arguments);
+  return message;
 }
 
 /** Models write arguments as JSON text, or as no text if there are none, and some hosts pass that on as it is. */

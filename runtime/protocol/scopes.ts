@@ -17,7 +17,7 @@ export function holdsScopes(
 }
 
 export function requireScopes(principal: Principal | undefined, needed: string[] | undefined): void {
-  if (!holdsScopes(principal, needed)) throw insufficientScope(needed);
+  if (needed !== undefined && !holdsScopes(principal, needed)) throw insufficientScope(needed);
 }
 
 export function insufficientScope(needed: string[] | undefined): RpcError {

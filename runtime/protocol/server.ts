@@ -1,5 +1,6 @@
 import type { Principal } from "../api/context.ts";
 import type { JsonRecord } from "../execute/call.ts";
+import { NameMap } from "../execute/name-map.ts";
 import type { Program } from "../execute/program.ts";
 import { Bus } from "./bus.ts";
 import type { Environment, ServerSettings, Tracer } from "./contracts.ts";
@@ -40,8 +41,8 @@ export class Server implements Responder {
   isClosed = false;
   private connectedTracer: Tracer | undefined;
   private readonly streams = new Quota(MAX_OPEN_STREAMS);
-  private readonly modernMethods = new Map<string, Method>();
-  private readonly legacyMethods = new Map<string, Method>();
+  private readonly modernMethods = new NameMap<Method>();
+  private readonly legacyMethods = new NameMap<Method>();
 
   constructor(program: Program, settings: ServerSettings, environment: Environment) {
     this.program = program;
@@ -65,8 +66,8 @@ export class Server implements Responder {
 
   /** Serves a method in each era that has it. */
   addMethod(name: string, method: Method): void {
-    if (eraHasMethod(true, name)) this.modernMethods.set(name, method);
-    if (eraHasMethod(false, name)) this.legacyMethods.set(name, method);
+    if (eraHasMethod(true, name)) this.modernMethods.add(name, method);
+    if (eraHasMethod(false, name)) this.legacyMethods.add(name, method);
   }
 
   /** A lasting connection has no port to find closed, so a stopping server ends its input, and refuses the rest. */

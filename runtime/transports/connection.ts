@@ -95,9 +95,12 @@ export class Connection implements Channel {
 
   take(message: unknown, text: string, channel: Channel = this): void {
     this.owed++;
-    if (this.waiting.length === 0 && this.mayStart(message)) {
-      dispatch(this.server, channel, message, text);
-    } else if (skipsQueue(message)) {
+    if (this.waiting.length === 0 && this.mayStart(message)) dispatch(this.server, channel, message, text);
+    else this.takeWhileBusy(message, text, channel);
+  }
+
+  private takeWhileBusy(message: unknown, text: string, channel: Channel): void {
+    if (skipsQueue(message)) {
       for (const each of [message].flat()) this.cancelWaiting(each as JsonRecord, channel.principal);
       dispatch(this.server, channel, message, text);
     } else {

@@ -66,7 +66,7 @@ export class LineReader {
   }
 
   private emit(text: string): void {
-    if (text.startsWith("{") || text.trim() !== "") this.listener.line(text);
+    if (text[0] === "{" || text.trim() !== "") this.listener.line(text);
   }
 
   private hold(piece: Buffer): void {

@@ -29,15 +29,22 @@ export function withLongIntegersQuoted(json: string): string | undefined {
  * neither, and its value shows that in a fraction of the time that its text would.
  */
 export function isOrdinary(json: unknown, levels: number): boolean {
-  if (typeof json !== "object") return typeof json !== "number" || Math.abs(json) <= Number.MAX_SAFE_INTEGER;
-  return json === null || (levels > 0 && hasOrdinaryParts(json, levels - 1));
+  if (typeof json === "number") return Math.abs(json) <= Number.MAX_SAFE_INTEGER;
+  if (typeof json !== "object" || json === null) return true;
+  return (
+    levels > 0 && (Array.isArray(json) ? hasOrdinaryItems(json, levels - 1) : hasOrdinaryMembers(json, levels - 1))
+  );
 }
 
-function hasOrdinaryParts(json: object, levels: number): boolean {
-  if (Array.isArray(json)) {
-    for (let index = 0; index < json.length; index++) if (!isOrdinary(json[index], levels)) return false;
-  } else {
-    for (const key in json) if (!isOrdinary(json[key as keyof object], levels)) return false;
+function hasOrdinaryItems(items: unknown[], levels: number): boolean {
+  for (let index = 0; index < items.length; index++) if (!isOrdinary(items[index], levels)) return false;
+  return true;
+}
+
+function hasOrdinaryMembers(object: object, levels: number): boolean {
+  for (const key in object) {
+    const member: unknown = object[key as keyof object];
+    if (typeof member !== "string" && !isOrdinary(member, levels)) return false;
   }
   return true;
 }

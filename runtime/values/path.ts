@@ -28,7 +28,12 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export const keyCount = (object: object): number => Object.keys(object).length;
+export function keyCount(object: object): number {
+  let count = 0;
+  // biome-ignore lint/suspicious/noPrototypeBuiltins: in this form V8 drops the test, and makes no list of the keys
+  for (const key in object) if (Object.prototype.hasOwnProperty.call(object, key)) count++;
+  return count;
+}
 
 /** Reads a key such as `constructor`, which every object also inherits. */
 export function own(object: object, key: string): unknown {

@@ -9,7 +9,7 @@ import type { ValueCompiler } from "../values/index.ts";
 import { literal } from "../values/module.ts";
 import { CONTAINERS, lengthTest, type Predicates, tupleItems } from "../values/predicates.ts";
 import { caseLabels, findTag, tagShape, writingOrder } from "../values/unions.ts";
-import { overlapCode, refuseKeyless } from "../values/writing.ts";
+import { keylessRefusalCode, overlapCode } from "../values/writing.ts";
 import { expectedValue } from "./expected.ts";
 
 /** The writers of one encoder, whose key indexes are written into them. */
@@ -95,7 +95,7 @@ export class PacketWriters extends Emitter {
         write(writer, item, depth + 1, step);
       }`);
     }
-    const check = `${this.module.call("expectObject", "value")};${refuseKeyless(this.module, this.predicates, shape)}`;
+    const check = `${this.module.call("expectObject", "value")};${keylessRefusalCode(this.module, this.predicates, shape)}`;
     return `${check}\nwriter.object();\n${this.withPath(members.join("\n"))}\nwriter.endObject();`;
   }
 

@@ -11,7 +11,7 @@ import { call, type GeneratedModule, literal, type RuntimeName } from "./module.
 import { asResult, CLASS_NAMES, CONTAINERS, lengthTest, type Predicates, tupleItems } from "./predicates.ts";
 import type { ResultTypes } from "./result-types.ts";
 import { findTag, switchOnTag, tagShape, writingOrder } from "./unions.ts";
-import { overlapCode, refuseKeyless } from "./writing.ts";
+import { keylessRefusalCode, overlapCode } from "./writing.ts";
 
 export class Writers extends Emitter {
   private readonly predicates: Predicates;
@@ -132,7 +132,7 @@ export class Writers extends Emitter {
     });
     return [
       `${module.call("expectObject", "value")};`,
-      refuseKeyless(module, this.predicates, shape),
+      keylessRefusalCode(module, this.predicates, shape),
       names.length > 0 ? `const keys = ${writer}.keys ??= ${module.call("encodeKeys", ...names.map(literal))};` : "",
       `${module.call("openObject")};`,
       ...members,

@@ -7,7 +7,7 @@ import type { Predicates } from "./predicates.ts";
 import type { ResultTypes } from "./result-types.ts";
 
 /** A statement that keeps a Map or the like from being sent as an empty object. */
-export function refuseKeyless(module: GeneratedModule, predicates: Predicates, shape: ObjectShape): string {
+export function keylessRefusalCode(module: GeneratedModule, predicates: Predicates, shape: ObjectShape): string {
   const test = predicates.keylessTest(shape);
   return test ? `if (${test}) ${module.call("refuseKeyless", "value")};` : "";
 }

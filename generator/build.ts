@@ -3,7 +3,7 @@
 import { parse } from "node:path";
 import { Analyzer } from "./analyze/index.ts";
 import type { EvaluatorRun } from "./analyze/schemas/child/run.ts";
-import { bundle, type Hints, type ModuleGraph } from "./bundle/index.ts";
+import { bundle, type Hints, type ModuleGraph, startBundler } from "./bundle/index.ts";
 import type { Shipped } from "./bundle/packages/copies.ts";
 import { prepareWrite, type SideFile } from "./bundle/write.ts";
 import { hostWarnings } from "./contract/host-rules.ts";
@@ -68,12 +68,15 @@ export class Builder {
   /** All of a build but the writing, so that `check` fails exactly when a build does. */
   async prepare(options: BuildOptions): Promise<PreparedBuild> {
     try {
+      startBundler();
       const analysis = this.#analyzer.analyze();
       const views = await buildViews(analysis.model, options);
       const { model } = views;
       if (options.target === "fetch") checkFetchLimits(model);
       if (options.parts.includes("search")) checkSearchNames(model);
-      const bundled = await bundle({ ...analysis, modules: emit(model, options) }, options, this.#hints);
+      // Under `dev`, making the code short would take longer than it saves.
+      const modules = emit(model, { ...options, minify: options.minify && !options.isForDev });
+      const bundled = await bundle({ ...analysis, modules }, options, this.#hints);
       const { code, map, assets, folders, packageFiles, shipped, inputs, warnings } = bundled;
       this.#hints = bundled.hints;
       views.refuseLeaks(inputs);

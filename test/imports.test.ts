@@ -56,3 +56,9 @@ test("no file imports itself through others, even for a type", () => {
   for (const file of IMPORTS.keys()) visit(file, []);
   expect(cycles).toEqual([]);
 });
+
+// Under `dev`, generated code takes a copy of what it imports.
+test("the runtime exports no variable that can be assigned to", () => {
+  const files = [...IMPORTS.keys()].filter((file) => file.startsWith("runtime/"));
+  expect(files.filter((file) => /^export (let|var) /m.test(readFileSync(join(ROOT, file), "utf8")))).toEqual([]);
+});

@@ -19,7 +19,7 @@ import { tinypool } from "./tinypool.ts";
 import { type Findings, type UserSources, userCode } from "./user-code.ts";
 
 export interface Sources extends UserSources {
-  /** The generated modules by name. "entry.js" is the entry. */
+  /** The generated modules by name. "entry.js" is the entry. One with the path of a runtime file stands in for it. */
   modules: Record<string, string>;
   /** What the user's tsconfig says of how code is compiled. */
   compilerOptions?: esbuild.TsconfigRaw["compilerOptions"];

@@ -2,7 +2,7 @@
 
 import { realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { BuildFailure, Message } from "esbuild";
+import { type BuildFailure, type Message, transform } from "esbuild";
 import { missingPeers } from "../diagnostics/catalogue/build.ts";
 import { BuildError, type Diagnostic } from "../diagnostics/diagnostic.ts";
 import type { BuildOptions } from "../options.ts";
@@ -16,6 +16,7 @@ import { PEERS } from "./own-code.ts";
 import { copyPackages, type Shipped } from "./packages/copies.ts";
 import { Packages } from "./packages/installed.ts";
 import { Shipping } from "./packages/shipping.ts";
+import { isBuiltInParts, joinParts, userModules } from "./parts.ts";
 import type { FileReference } from "./source/file-references.ts";
 import type { SideFile } from "./write.ts";
 
@@ -46,6 +47,11 @@ export interface Hints extends Assumptions {
   reasons: Map<string, string>;
 }
 
+/** Has esbuild's process start while this one is busy. If it cannot, the build will say so. */
+export function startBundler(): void {
+  transform("").catch(() => {});
+}
+
 export async function bundle(sources: Sources, options: BuildOptions, hints?: Hints): Promise<Bundle> {
   const entry = realpathSync(options.entry);
   const folder = dirname(entry);
@@ -59,8 +65,15 @@ export async function bundle(sources: Sources, options: BuildOptions, hints?: Hi
   const imports: ModuleGraph["imports"] = new Map();
   const failed = new Set<string>();
   let assumed: Assumptions = hints ?? { startsPrograms: options.external.length > 0, beside: new Map() };
+  const isInParts = isBuiltInParts(options);
+  const bundled = isInParts ? { ...sources, modules: await userModules(sources) } : sources;
   for (;;) {
-    const outputs = await compileAll(sources, options, packages, assumed).catch((error: Partial<BuildFailure>) => {
+    const outputs = await compileAll(
+      bundled,
+      isInParts ? { ...options, minify: false } : options,
+      packages,
+      assumed,
+    ).catch((error: Partial<BuildFailure>) => {
       if (!error.errors) throw error;
       const failures = options.target === "fetch" ? [] : failedPackages(error.errors, folder, packages);
       // One that fails again could not be left out.
@@ -102,7 +115,9 @@ export async function bundle(sources: Sources, options: BuildOptions, hints?: Hi
       [...shipping.reasons].filter(([one, reason]) => pathInPackages(one) && !reason.startsWith("is named")),
     );
     return {
-      ...(await finish(server, plan.urls, options)),
+      ...(await (isInParts
+        ? joinParts(server, plan.urls, sources, { options, packages, assumed })
+        : finish(server, plan.urls, options))),
       assets,
       folders: plan.folders,
       packageFiles: files,
@@ -126,7 +141,7 @@ async function compileAll(
   for (const output of outputs) {
     for (const { use, source } of referencesOf(output)) {
       if (use !== "run" || outputs.some(({ script }) => script === source)) continue;
-      outputs.push(await compile(sources, options, packages, assumed, source));
+      outputs.push(await compile({ ...sources, modules: {} }, options, packages, assumed, source));
     }
   }
   return outputs;

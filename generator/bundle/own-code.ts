@@ -19,7 +19,7 @@ export const PEERS: Partial<Record<Part, string[]>> = {
   otel: ["@opentelemetry/api"],
 };
 
-const PUBLIC_MODULES: Record<string, string> = {
+export const PUBLIC_MODULES: Record<string, string> = {
   nbmcp: "runtime/index.ts",
   "nbmcp/bfast": "runtime/bfast/index.ts",
   "nbmcp/openapi": "runtime/openapi/index.ts",
@@ -55,6 +55,7 @@ export function ownCode(modules: Record<string, string>, entryFolder: string, mi
         return { contents: minify && text ? await prepare(text, path, minify) : text, resolveDir: entryFolder };
       });
       build.onLoad({ filter: /^/, namespace: OWN_NAMESPACE }, async ({ path, pluginData }) => {
+        if (Object.hasOwn(modules, path)) return { contents: modules[path] };
         const file = (pluginData as OwnFile | undefined)?.file ?? join(ownFolder, path);
         const resolveDir = dirname(file);
         if (!path.endsWith(".ts")) return { contents: readFileSync(file), loader: "default", resolveDir };

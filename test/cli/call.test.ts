@@ -11,7 +11,7 @@ describe("call", () => {
     const temporary = newProject();
     const words = ["call", "tools.ts", "ship", "to.zip=01234", "tags=7", "--args", '{"to":{"floor":2},"express":true}'];
     const { code, stdout, stderr } = await project.nbmcp(words, {
-      env: { TMPDIR: temporary.folder, NODE_DISABLE_COMPILE_CACHE: "1" },
+      env: { TMPDIR: temporary.folder },
     });
     expect(code).toBe(0);
     expect(JSON.parse(stdout)).toEqual({ to: { zip: "01234", floor: 2 }, tags: ["7"], express: true });

@@ -50,7 +50,7 @@ function devProject(flags = []) {
   const project = newProject({ "tools.ts": TOOLS, ...wordFile("one") });
   const temporary = newProject();
   const launch = devOf(project.path("tools.ts"), flags, {
-    env: { TMPDIR: temporary.folder, NODE_DISABLE_COMPILE_CACHE: "1" },
+    env: { TMPDIR: temporary.folder },
   });
   return { project, temporary, launch };
 }
@@ -267,4 +267,32 @@ test("an address open to the network is not served without authentication", asyn
   await server.waitForStderr(/--allow-anonymous.*Waiting for a change/s);
   expect(server.stderr).not.toContain("listening");
   expect(await server.stop()).toBe(0);
+});
+
+test("the parts that dev builds apart work as one server", async () => {
+  const source = `import { ToolError } from "nbmcp";
+    /** @tool */
+    export function refuse(): string { throw new ToolError("Not today."); }
+    /** @tool */
+    export function crash(): string {
+      throw new Error("a fault");
+    }
+    // These names are the runtime's too.
+    const Map = 'import { a } from "b";';
+    /** @tool Says require("ajv/x") and import("nbmcp:generated/user.js"). */
+    export const mail = (/** @format email */ to: string) => to + Map.length;`;
+  const project = newProject({ "tools.ts": source });
+  const client = await connectStdio(...devOf(project.path("tools.ts"), []), { version: MODERN });
+  expect(await client.text("refuse")).toBe("Not today.");
+  expect(await client.text("mail", { to: "ada@example.com" })).toBe("ada@example.com22");
+  expect(await client.text("mail", { to: "ada" })).toContain("email");
+  await client.text("crash");
+  await expect
+    .poll(() => client.server.stderr)
+    .toMatch(/at crash \(tools\.ts:6:13\)\n.*nbmcp:generated\/handlers\.js:/);
+
+  project.write({ "tools.ts": `${source}\nimport { Missing } from "nbmcp"; console.error(Missing);` });
+  await expect.poll(() => client.server.stderr).toContain("The build failed.");
+  project.write({ "tools.ts": `${source}\n/** @tool */ export const day = (at: Date) => String(at.getUTCDate());` });
+  await expect.poll(() => client.text("day", { at: "2027-01-05T00:00:00Z" }).catch(String)).toBe("5");
 });

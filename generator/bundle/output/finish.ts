@@ -15,12 +15,25 @@ import { modulePrelude, wrapper } from "./wrapper.ts";
 
 const RUNTIME = new RegExp(`^${OWN_NAMESPACE}:(runtime|node_modules)/`);
 
+export interface Mapped {
+  code: string;
+  map: string;
+}
+
 /** `urls` has the URL for each placeholder of a file. */
-export async function finish(
-  compiled: Compiled,
-  urls: Map<string, string>,
-  options: BuildOptions,
-): Promise<{ code: string; map: string }> {
+export async function finish(compiled: Compiled, urls: Map<string, string>, options: BuildOptions): Promise<Mapped> {
+  const { code, map } = await polish(compiled, urls, options.minify);
+  const around =
+    options.target === "fetch"
+      ? undefined
+      : await (compiled.script || options.target === "handler" ? modulePrelude() : wrapper(code));
+  const { before = "", after = "" } = around ?? {};
+  const addedLines = ";".repeat(before.split("\n").length - 1);
+  return { code: before + code + after, map: map.replace(/"mappings":"/, `$&${addedLines}`) };
+}
+
+/** All but the text around it. */
+export async function polish(compiled: Compiled, urls: Map<string, string>, minify: boolean): Promise<Mapped> {
   // These are most of a bundle, and need no syntax tree.
   const runtime = moduleSpans(compiled.code, compiled.metafile).filter(({ name }) => RUNTIME.test(name));
   const tree = ts.createSourceFile(
@@ -37,7 +50,7 @@ export async function finish(
   let { map } = compiled;
   let code = withPortableNames(applyEdits(compiled.code, edits), new Set(Object.keys(compiled.metafile.inputs)));
   code = code.replace(/nbmcp-file:[0-9a-f]{40}/g, (placeholder) => urls.get(placeholder) ?? placeholder);
-  if (options.minify) {
+  if (minify) {
     const mapped = `${code}\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(map).toString("base64")}`;
     // One character beyond Latin-1 would have V8 hold the whole source at two bytes a character.
     const settings = {
@@ -48,12 +61,7 @@ export async function finish(
     } as const;
     ({ code, map } = await transform(mapped, { ...settings, logLevel: "silent" }));
   }
-  const around =
-    options.target === "fetch"
-      ? undefined
-      : await (compiled.script || options.target === "handler" ? modulePrelude() : wrapper(code));
-  const { before = "", after = "" } = around ?? {};
-  return { code: before + code + after, map: portableMap(map, before) };
+  return { code, map: portableMap(map) };
 }
 
 /** What is left keeps its place. */
@@ -71,13 +79,12 @@ function portableName(name: string): string {
 
 /** esbuild names each module in a comment, and in the function that wraps it. */
 function withPortableNames(code: string, names: Set<string>): string {
-  return code.replace(/(?<=^ *(?:\/\/ |(?:async )?"))[^"\n]+/gm, (name) =>
-    names.has(name) ? portableName(name) : name,
+  return code.replace(/^( *(?:\/\/ |(?:async )?"))([^"\n]+)/gm, (whole, start, name) =>
+    names.has(name) ? start + portableName(name) : whole,
   );
 }
 
-function portableMap(text: string, before: string): string {
-  const map: { sources: string[]; mappings: string } = JSON.parse(text);
-  const addedLines = ";".repeat(before.split("\n").length - 1);
-  return JSON.stringify({ ...map, sources: map.sources.map(portableName), mappings: addedLines + map.mappings });
+function portableMap(text: string): string {
+  const map: { sources: string[] } = JSON.parse(text);
+  return JSON.stringify({ ...map, sources: map.sources.map(portableName) });
 }

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { makeScratch } from "../../../runtime/client/scratch.ts";
-import { Builder } from "../../build.ts";
+import { Builder, type BuildResult, warningsOf } from "../../build.ts";
 import { BuildError } from "../../diagnostics/diagnostic.ts";
 import { listing } from "../../emit/listing.ts";
 import type { Model } from "../../model.ts";
@@ -67,21 +67,25 @@ export class Rebuilder {
     const { entry } = options;
     this.#watch([entry, findUp(dirname(entry), "package.json")], startedAt);
     const scratch = makeScratch(entry);
-    const building = this.#builder(options).build({
-      ...options,
-      outfile: scratch.outfile,
-      isForDev: true,
-      runsInPlace: true,
-    });
-    building.catch(scratch.remove);
-    const { model, files, warnings } = await building;
+    const version = this.#versions.prepare(scratch);
+    const built = await this.#build({ ...options, outfile: scratch.outfile, isForDev: true, runsInPlace: true }).catch(
+      (error) => {
+        version.kill();
+        scratch.remove();
+        throw error;
+      },
+    );
+    const { model } = built;
     this.#lastFault = undefined;
-    this.#watch(files, startedAt);
-    noteWarnings(warnings);
 
     const isFirst = this.#lists === undefined;
-    const lists = JSON.stringify(listing(model, options));
-    const status = await this.#versions.start(scratch, !isFirst && lists !== this.#lists);
+    let lists: string | undefined;
+    const status = await this.#versions.start(version, scratch, () => {
+      this.#watch(built.files, startedAt);
+      noteWarnings(warningsOf(built, options));
+      lists = JSON.stringify(listing(model, options));
+      return !isFirst && lists !== this.#lists;
+    });
     if (status === "stopped" || (status !== undefined && this.#isQueued)) return;
     if (status !== undefined) return this.#keepWaiting(`The server ended (${status}) as it started.`);
     this.#lists = lists;
@@ -91,10 +95,12 @@ export class Rebuilder {
     if (isFirst) await this.#events.ready(model);
   }
 
-  #builder(options: BuildOptions): Builder {
+  async #build(options: BuildOptions): Promise<BuildResult> {
     const key = JSON.stringify([options.entry, options.tsconfig]);
     if (this.#warm?.key !== key) this.#warm = { key, builder: new Builder(options) };
-    return this.#warm.builder;
+    const built = await this.#warm.builder.prepare(options);
+    await built.write();
+    return built;
   }
 
   #failed(error: BuildError, startedAt: number): void {

@@ -26,9 +26,13 @@ interface ServerArgs {
   ownArgs: string[];
 }
 
-/** Stops the server when `dev` is gone, even if that was killed outright. */
-const LAUNCHER = `process.on("disconnect", () => process.kill(process.pid, "SIGTERM"));
-await import("./server.js");
+/**
+ * Starts while the server is being built, and waits for the word. It stops the server when `dev` is gone, even if that
+ * was killed outright.
+ */
+const launcher = (listens: boolean): string => `process.on("disconnect", () => process.kill(process.pid, "SIGTERM"));
+${listens ? 'require("node:http");' : ""}
+process.once("message", () => require("./server.js"));
 `;
 
 /** Serves until a signal or the end of stdin. Rejects if it cannot begin to. */
@@ -81,8 +85,8 @@ function bracketed(host: string): string {
 
 /** Each version listens on the user's own host, so that it applies the rules for that host itself. */
 function launch(server: string, { address: http, path: unix }: Listeners, serverArgs: ServerArgs): Launch {
-  const file = join(dirname(server), "dev.mjs");
-  writeFileSync(file, LAUNCHER);
+  const file = join(dirname(server), "dev.cjs");
+  writeFileSync(file, launcher(http !== undefined || unix !== undefined));
   const socketPath = unix === undefined ? undefined : join(dirname(server), "socket");
   const listeners = [
     ...(http ? [`--http=${bracketed(http.host)}:0`] : []),

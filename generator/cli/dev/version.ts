@@ -16,7 +16,7 @@ export interface Launch {
   isOnStdio: boolean;
 }
 
-/** One build of the server, running. Once retired, it stops as soon as no client needs it. */
+/** One build of the server, in a process that waits for `load`. Once retired, it stops as soon as no client needs it. */
 export class Version {
   /** Whether it came up. */
   readonly started: Promise<boolean>;
@@ -58,6 +58,11 @@ export class Version {
     });
     onLines(child.stderr as Readable, note);
     onLines(child.stdout as Readable, (line) => (isOnStdio ? this.onLine(line) : note(line)));
+  }
+
+  /** Its file is written. */
+  load(): void {
+    this.#child.send({ nbmcp: "load" }, () => {});
   }
 
   get stdin(): Writable {

@@ -20,10 +20,22 @@ export class Versions {
     this.#launch = launch;
   }
 
-  /** Makes a build the current one. If it does not come up, nothing changes and its exit status is returned. */
-  async start(scratch: Scratch, listsChanged: boolean): Promise<number | string | undefined> {
-    if (this.#isStopping) return "stopped";
-    const version = new Version(this.#launch(scratch.outfile));
+  /** Starts the process for a build that is not written yet. It is then given to `start`, or killed. */
+  prepare(scratch: Scratch): Version {
+    return new Version(this.#launch(scratch.outfile));
+  }
+
+  /**
+   * Makes a build the current one. If it does not come up, nothing changes and its exit status is returned.
+   * `compareLists` says whether it offers other things. It is called while the server loads.
+   */
+  async start(version: Version, scratch: Scratch, compareLists: () => boolean): Promise<number | string | undefined> {
+    if (this.#isStopping) {
+      version.kill();
+      return "stopped";
+    }
+    version.load();
+    const listsChanged = compareLists();
     this.#running.add(version);
     void version.exited.then((status) => this.#ended(version, scratch, status));
     this.#starting = version;
@@ -59,7 +71,7 @@ export class Versions {
     while (!this.#current) {
       const crashed = this.#crashed;
       this.#crashed = undefined;
-      if (crashed) void this.start(crashed, false);
+      if (crashed) void this.start(this.prepare(crashed), crashed, () => false);
       await new Promise<void>((resolve) => this.#waiting.push(resolve));
     }
     return this.#current;

@@ -2,7 +2,7 @@ import { type FSWatcher, statSync, watch } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
 /** An editor's save is often several events. */
-const SETTLE_MS = 20;
+const SETTLE_MS = 10;
 
 /** Watches files through their folders, since many editors save by putting a new file in place of the old. */
 export class Watcher {

@@ -124,11 +124,15 @@ export function putWord(word: number, count: number): void {
 
 /** A whole number below 2 ** 31, with zeros before it to make `count` digits. That is from 1 to 12. */
 export function putDigits(number: number, count: number): void {
+  if (count <= 4) {
+    putFourDigits(number, count);
+    return;
+  }
   const upper = (number / 10_000) | 0;
   const top = (upper / 10_000) | 0;
   if (count > 8) putFourDigits(top, count - 8);
-  if (count > 4) putFourDigits(upper - top * 10_000, Math.min(count - 4, 4));
-  putFourDigits(number - upper * 10_000, Math.min(count, 4));
+  putFourDigits(upper - top * 10_000, Math.min(count - 4, 4));
+  putFourDigits(number - upper * 10_000, 4);
 }
 
 /** Splits a number below 10,000 into two halves of a word, and then both halves at once. */
@@ -178,9 +182,10 @@ export function putString(text: string): void {
     }
   }
   if (index < length) {
-    cursor.json = json;
-    cursor.escaped = escaped;
-    putEncoded(text);
+    cursor.json = json + index;
+    cursor.escaped = escaped + index;
+    if (length <= SHORT_STRING) index = putCharacters(text, index);
+    putEncoded(text, index);
     putQuote();
   } else {
     bytes[json + length] = QUOTE;
@@ -190,9 +195,28 @@ export function putString(text: string): void {
   }
 }
 
-/** A string without quotes. The encoder makes U+FFFD of half a surrogate pair, which would break a host's later requests. */
-function putEncoded(text: string): void {
-  for (let start = 0, end = 0; start < text.length; start = end) {
+/** The rest of a short string, as far as its first surrogate. Gives the place where it stopped. */
+function putCharacters(text: string, from: number): number {
+  reserve(7 * SHORT_STRING + SHORT_BYTES);
+  let index = from;
+  for (; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    if (unit < 0x20 || unit === QUOTE || unit === BACKSLASH) putEscape(unit);
+    else if (unit < 0x80) putByte(unit);
+    else if (unit >= 0xd800 && unit < 0xe000) break;
+    else {
+      const isTwo = unit < 0x800;
+      const lastTwo = ((unit >> 6) & 0x3f) | ((unit & 0x3f) << 8) | 0x8080;
+      putWord(isTwo ? lastTwo | 0x40 : 0xe0 | (unit >> 12) | (lastTwo << 8), isTwo ? 2 : 3);
+      cursor.surplus += isTwo ? 1 : 2;
+    }
+  }
+  return index;
+}
+
+/** The rest of a string. The encoder makes U+FFFD of half a surrogate pair, which would break a host's later requests. */
+function putEncoded(text: string, from: number): void {
+  for (let start = from, end = 0; start < text.length; start = end) {
     end = Math.min(start + STAGED_UNITS, text.length);
     // A surrogate pair stays together.
     if (end < text.length && text.charCodeAt(end - 1) >> 10 === 0xd800 >> 10) end--;

@@ -2,6 +2,7 @@
 
 import { toBase64 } from "./base64.ts";
 import type { Outcome } from "./contract.ts";
+import { putNumberList } from "./numbers.ts";
 import {
   closeList,
   closeObject,
@@ -92,6 +93,7 @@ function writeObject(value: object, key: Key | undefined, trail: Trail, source: 
 }
 
 function writeItems(items: unknown[], trail: Trail): void {
+  if (putNumberList(items)) return;
   openList();
   for (let index = 0; index < items.length; index++) writeAny(items[index], nextItem(index), trail);
   closeList();

@@ -1,6 +1,6 @@
 // Prints numbers with the digits that V8 gives them. Asking V8 for each takes longer than all else in a row of data.
 
-import { dropZeros, putAscii, putByte, putDigits, reserve } from "./output.ts";
+import { dropZeros, putAscii, putByte, putDigits, putStringified, reserve, STRINGIFY_IS_FAST } from "./output.ts";
 
 const MINUS = 0x2d;
 const DOT = 0x2e;
@@ -12,6 +12,21 @@ const POWERS = [
 
 /** How near to a limit a choice may be, as a share of it, before it is left to V8. Our own error is far smaller. */
 const MARGIN = 1e-6;
+
+/** A shorter list is not worth a piece of its own, and a longer one would be too much to copy. */
+const SHORTEST_LIST = 256;
+const LONGEST_LIST = 2 ** 20;
+
+/** Writes a long list of finite numbers at once. Returns false, and writes nothing, for any other list. */
+export function putNumberList(items: ArrayLike<unknown>): boolean {
+  const { length } = items;
+  if (length < SHORTEST_LIST || length > LONGEST_LIST || !STRINGIFY_IS_FAST || !Number.isFinite(items[0])) return false;
+  // What is checked is what is written, whatever getters or methods the list has.
+  const copy = Array.from(items);
+  for (let index = 0; index < copy.length; index++) if (!Number.isFinite(copy[index])) return false;
+  putStringified(copy as number[]);
+  return true;
+}
 
 /** For a finite number. */
 export function putNumber(number: number): void {

@@ -24,6 +24,10 @@ const SHORT_BYTES = 128;
 const SHORT_STRING = 48;
 export const LONGEST_ENCODED_KEY = 64;
 
+/** The V8 of Node 25 and later writes long ASCII text and lists of numbers faster than any loop here does. */
+export const STRINGIFY_IS_FAST = /* @__PURE__ */ (() => Number.parseInt(globalThis.process?.versions?.v8, 10) >= 14)();
+const LONG_STRING = 8192;
+
 const BEFORE_TEXT = '"content":[{"type":"text","text":"';
 const AFTER_TEXT = '"}]';
 
@@ -79,13 +83,17 @@ function utf8At(start: number, end: number): Utf8 {
   return { latin1: buffer.toString("latin1", start, end), length: end - start - cursor.surplus };
 }
 
+function countTaken(own: Frame, length: number): void {
+  own.takenBytes += length;
+  if (own.takenBytes > MOST_BYTES) fault("is too large to send");
+}
+
 /** Empties the regions. */
 function take(): void {
   const own = frame as Frame;
   const { jsonStart, escapedStart, taken } = own;
   const { json, escaped } = cursor;
-  own.takenBytes += json - jsonStart;
-  if (own.takenBytes > MOST_BYTES) fault("is too large to send");
+  countTaken(own, json - jsonStart);
   if (typeof taken === "string") own.taken = taken + textAt(jsonStart, json);
   else {
     taken.json.push(utf8At(jsonStart, json));
@@ -96,12 +104,26 @@ function take(): void {
   cursor.surplus = 0;
 }
 
+/** A long value that is all ASCII and has been checked. Its JSON goes past the buffer. */
+export function putStringified(value: string | number[]): void {
+  const own = frame as Frame;
+  take();
+  const json = JSON.stringify(value);
+  countTaken(own, json.length);
+  if (typeof own.taken === "string") own.taken += json;
+  else {
+    const escaped = typeof value === "string" ? JSON.stringify(json).slice(1, -1) : json;
+    own.taken.json.push({ latin1: json, length: json.length });
+    own.taken.escaped.push({ latin1: escaped, length: escaped.length });
+  }
+}
+
 /** The escaped copy is never the shorter one, so it alone is looked at. */
 export function reserve(length = SHORT_BYTES): void {
   if (cursor.escaped > END - length) take();
 }
 
-/** For ASCII that needs no escape, after `reserve`. So are the next two. */
+/** For ASCII that needs no escape, after `reserve`. So are the next three. */
 export function putByte(byte: number): void {
   bytes[cursor.json++] = bytes[cursor.escaped++] = byte;
 }
@@ -159,6 +181,10 @@ export function putQuote(): void {
 
 /** A string, with its quotes. */
 export function putString(text: string): void {
+  if (text.length > LONG_STRING && STRINGIFY_IS_FAST && buffer && Buffer.byteLength(text) === text.length) {
+    putStringified(text);
+    return;
+  }
   reserve();
   const json = cursor.json + 1;
   const escaped = cursor.escaped + 2;

@@ -223,13 +223,26 @@ test("an untyped object may have more keys than are remembered", () => {
   for (let turn = 0; turn < 2; turn++) expect(serializeAny(value) === JSON.stringify(value)).toBe(true);
 });
 
-test("a platform with no Buffer gets the same result", async () => {
+const NEWER_V8 = { versions: { v8: "14.1.146.11-node.13" } };
+
+test.each([
+  ["with no Buffer", { TextEncoder, TextDecoder }],
+  ["with a newer V8 and no Buffer", { TextEncoder, TextDecoder, process: NEWER_V8 }],
+  ["with a newer V8", { Buffer, process: NEWER_V8 }],
+])("a platform %s gets the same result", async (_, globals) => {
   const entryPoints = [`${ROOT}/runtime/values/any.ts`];
   const { outputFiles } = await build({ entryPoints, bundle: true, globalName: "any", write: false });
-  const value = { items, marks: "\ufeff".repeat(200_000) };
-  const script = `${outputFiles[0].text} any.presentDynamic(JSON.parse(json))`;
-  const { members, structured } = runInNewContext(script, { TextEncoder, TextDecoder, json: JSON.stringify(value) });
+  const numbers = fc.sample(number, { seed: 5, numRuns: 300 });
+  const texts = ["\ufeff", ASCII.join(""), "é"].map((text) => text.repeat(Math.ceil(100_000 / text.length)));
+  const value = { items, texts, lists: [numbers, [...numbers, "é"], numbers] };
+  const run = (code: string) =>
+    runInNewContext(`${outputFiles[0].text} const value = JSON.parse(json); ${code}`, {
+      ...globals,
+      json: JSON.stringify(value),
+    });
+  const { members, structured } = asText(run("any.presentDynamic(value)"));
   expectJson({ ...JSON.parse(`{${members}}`), structuredContent: JSON.parse(structured) }, stringify(value));
+  expect(() => run("any.serializeAny([...value.lists[0], NaN])")).toThrow("result[300] should be a number");
 });
 
 test("a Date whose class has its own ISO form keeps it", () => {

@@ -13,6 +13,7 @@ const RUNTIME_FILES = {
   "values/convert.ts": ["converting"],
   "values/fields.ts": ["narrowValue", "writeNarrowed"],
   "values/memory.ts": ["checkOnce", "remembering"],
+  "values/numbers.ts": ["putNumberList"],
   "values/output.ts": [
     ...(["closeList", "closeObject", "encodeKeys", "nextItem", "nextKey", "nextName"] as const),
     ...(["openList", "openObject", "present", "presentWrapped", "serialize"] as const),

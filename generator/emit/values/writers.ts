@@ -165,10 +165,13 @@ export class Writers extends Emitter {
     const expected = literal(describeType({ ...shape, uniqueItems: undefined }, this.types));
     const write = (item: Shape): string => this.written(item, "items[index]", module.call("nextItem", "index"));
     const item = shape.kind === "typedArray" ? write(elementOf(shape)) : byPosition(shape, write);
+    const each = shape.kind === "typedArray" ? elementOf(shape) : shape.kind === "tuple" ? undefined : shape.items;
+    const holdsNumbers = each && this.plainWriter(resolve(each, this.types)) === "writeNumber";
     return [
       this.classCheck(shape),
       `const items = ${items}, { length } = items;`,
       lengthFits ? `if (!(${lengthFits})) ${module.call("misfit", "value", expected)};` : "",
+      holdsNumbers ? `if (${module.call("putNumberList", "items")}) return;` : "",
       `${module.call("openList")};`,
       `for (let index = 0; index < length; index++) ${item};`,
       `${module.call("closeList")};`,

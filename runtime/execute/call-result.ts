@@ -1,12 +1,12 @@
 // A result as middleware sees it, and the way back. Most middleware only passes a result on, which needs no parsing.
 
-import type { CallResult } from "../api/hooks.ts";
+import type { CallKind, CallResult } from "../api/hooks.ts";
 import type { Outcome } from "../values/contract.ts";
 import { serializeAny } from "../values/index.ts";
 import { asText } from "../values/outcome.ts";
 
-export function resultOf(outcome: Outcome): CallResult {
-  const isUsual = outcome.isBare && !outcome.meta && !outcome.isError;
+export function resultOf(outcome: Outcome, kind: CallKind): CallResult {
+  const isUsual = kind === "tool" && outcome.isBare && !outcome.meta && !outcome.isError;
   return isUsual ? new ToolResult(outcome) : parse(outcome);
 }
 

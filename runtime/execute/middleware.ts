@@ -24,7 +24,7 @@ export function withMiddleware({ middleware, createContext }: Handlers, execute:
       // A call that was cancelled or timed out while middleware waited must not begin.
       if (call.isOver !== false) call.signal.throwIfAborted();
       const layer = middleware[index];
-      if (layer === undefined) return resultOf(await execute(call));
+      if (layer === undefined) return resultOf(await execute(call), call.operation.kind);
       let inner: Promise<CallResult> | undefined;
       const returned = await layer(
         view,

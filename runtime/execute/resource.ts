@@ -63,5 +63,5 @@ function isBytes(value: unknown): value is Uint8Array | ArrayBuffer {
 }
 
 function contents(item: Record<string, string>): Outcome {
-  return { members: `"contents":[${wellFormedJson(item)}]` };
+  return { members: `"contents":[${wellFormedJson(item)}]`, isBare: true };
 }

@@ -55,7 +55,7 @@ export interface TextOutcome {
   /** The members of `_meta`, without braces. */
   meta?: string;
   isError?: boolean;
-  /** `members` is bare text or image blocks, which every revision takes as they are. */
+  /** `members` is bare text blocks, image blocks or contents, which every revision takes as they are. */
   isBare?: boolean;
   /** How many characters of text the content has for a model, if that is known without parsing it. */
   textLength?: number;

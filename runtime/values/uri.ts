@@ -9,7 +9,7 @@ const RESERVED = "%:/?#[]@!$&'()*+,;=";
 /** The same text for all spellings of a URI: `müsli`, `m%C3%BCsli` and `m%c3%bcsli`. */
 export function canonicalUri(uri: string): string {
   // After a stray percent sign, decoding could make a new escape.
-  if (STRAY_PERCENT.test(uri)) return uri;
+  if (!uri.includes("%") || STRAY_PERCENT.test(uri)) return uri;
   return uri.replace(ESCAPE, (sequence) => {
     const character = percentDecoded(sequence);
     return character === undefined || RESERVED.includes(character) ? sequence.toUpperCase() : character;
@@ -24,7 +24,7 @@ export function spellingsOf(uri: string): string[] {
 
 export function percentDecoded(text: string): string | undefined {
   try {
-    return decodeURIComponent(text);
+    return text.includes("%") ? decodeURIComponent(text) : text;
   } catch {
     return undefined;
   }

@@ -27,25 +27,26 @@ export function createLocator(addresses: ResourceAddress[], registry: Registry):
   );
   const templates = addresses.filter(({ template }) => template);
 
-  /** The best first. */
-  function* matchesOf(given: string): Generator<Match, undefined> {
+  /** The best first. Past `most` that fit, it looks no further. */
+  function matchesOf(given: string, most: number): Match[] {
     const uri = canonicalUri(given);
     const name = fixed.get(uri);
-    if (name !== undefined) yield { resource: registry.resources.find(name) as Operation, variables: {} };
+    const fits: Match[] =
+      name === undefined ? [] : [{ resource: registry.resources.find(name) as Operation, variables: {} }];
     const misfits: Match[] = [];
     for (const { name, template = [] } of templates) {
+      if (fits.length >= most) break;
       const variables = matchTemplate(template, uri);
       if (variables === undefined) continue;
-      const match = { resource: registry.resources.find(name) as Operation, variables };
-      if (match.resource.accept(variables) instanceof Refusal) misfits.push(match);
-      else yield match;
+      const resource = registry.resources.find(name) as Operation;
+      (resource.accept(variables) instanceof Refusal ? misfits : fits).push({ resource, variables });
     }
-    yield* misfits;
+    return misfits.length === 0 ? fits : [...fits, ...misfits];
   }
 
   return (viewer, uris) => {
-    if (!registry.restricts(viewer)) return uris.map((uri) => matchesOf(uri).next().value);
-    const candidates = uris.map((uri) => [...matchesOf(uri)]);
+    if (!registry.restricts(viewer)) return uris.map((uri) => matchesOf(uri, 1)[0]);
+    const candidates = uris.map((uri) => matchesOf(uri, Number.POSITIVE_INFINITY));
     const names = candidates.flat().map(({ resource }) => resource.name);
     return after(registry.visibleAmong(viewer, "resource", names), (visible) =>
       candidates.map((matches) => matches.find(({ resource }) => visible.has(resource.name))),

@@ -14,7 +14,7 @@ export function matchTemplate(template: UriPart[], uri: string): Record<string, 
   if (first?.kind === "text" && !uri.startsWith(first.text)) return undefined;
   const scores = scoresOf(template, uri);
   if (!scores[0]?.[0]) return undefined;
-  const found: Variables[] = [];
+  const found: Variables = [];
   let start = 0;
   for (const [index, part] of template.entries()) {
     if (part.kind === "text") {
@@ -25,10 +25,10 @@ export function matchTemplate(template: UriPart[], uri: string): Record<string, 
     const text = end === undefined ? undefined : uri.slice(start + part.lead.length, end);
     const variables = part.kind === "query" ? readQuery(part, text ?? "") : readVariable(part, text);
     if (!variables) return undefined;
-    found.push(variables);
+    found.push(...variables);
     start = end ?? start;
   }
-  return Object.fromEntries(found.flat());
+  return Object.fromEntries(found);
 }
 
 /** Where a variable ends, if it is present. It takes as much as it can, so `{name}.{extension}` cuts at the last dot. */

@@ -1,7 +1,7 @@
 import { messageTooLarge, type RpcError, shortOfMemory } from "../protocol/errors.ts";
 import type { Hold } from "../protocol/memory.ts";
 import { type MessageScanner, scanMessage } from "../protocol/parse.ts";
-import { gather, NO_BYTES, textOf } from "./gather.ts";
+import { borrowed, gather, NO_BYTES, textOf } from "./gather.ts";
 
 const NEWLINE = 0x0a;
 /** How long the refusal of an oversized line waits for that line's id. */
@@ -42,7 +42,7 @@ export class LineReader {
     // A read within the limit holds no line over it, so its whole lines are decoded at once.
     while (start <= last && (this.size > 0 || last - start > this.limit)) {
       const end = chunk.indexOf(NEWLINE, start);
-      this.hold(chunk.subarray(start, end));
+      this.hold(chunk.subarray(start, end), borrowed);
       this.endLine();
       start = end + 1;
     }
@@ -69,13 +69,13 @@ export class LineReader {
     if (text[0] === "{" || text.trim() !== "") this.listener.line(text);
   }
 
-  private hold(piece: Buffer): void {
+  private hold(piece: Buffer, allocate?: typeof borrowed): void {
     const { bytes, size } = this;
     this.size += piece.length;
     if (this.refusal === undefined) {
       const isWithinLimit = this.size <= this.limit;
       if (isWithinLimit && this.memory.tryRead(this.size)) {
-        this.bytes = gather(bytes, size, piece);
+        this.bytes = gather(bytes, size, piece, allocate);
         return;
       }
       this.refusal = isWithinLimit ? shortOfMemory() : messageTooLarge(this.limit);

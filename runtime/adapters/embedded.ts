@@ -14,6 +14,7 @@ export function createEmbeddedRouter(
   app: App,
   basePath: string | undefined,
   whyNotLocal: RouterOptions["whyNotLocal"],
+  policy = policyOf(app),
 ): Route {
   const { site } = app;
   const mapPath = (path: string): string => {
@@ -21,5 +22,5 @@ export function createEmbeddedRouter(
     const below = basePath !== undefined && path.startsWith(`${basePath}/`) ? path.slice(basePath.length) : MCP_PATH;
     return below === MCP_PATH || site.find(below) ? below : MCP_PATH;
   };
-  return createRouter(site, { ...policyOf(app), whyNotLocal, mapPath });
+  return createRouter(site, { ...policy, whyNotLocal, mapPath });
 }

@@ -11,3 +11,18 @@ export function atEndOfTurn<Subject>(action: (subject: Subject) => void, subject
 function runDue(): void {
   for (const [action, subject] of due.splice(0)) action(subject as never);
 }
+
+/** For what is slow to learn, as from the environment. The requests that a turn reads were sent before it began. */
+export function oncePerTurn(ask: () => string | undefined): () => string | undefined {
+  let known: { answer: string | undefined } | undefined;
+  const forget = (): void => {
+    known = undefined;
+  };
+  return () => {
+    if (known === undefined) {
+      known = { answer: ask() };
+      atEndOfTurn(forget, undefined);
+    }
+    return known.answer;
+  };
+}

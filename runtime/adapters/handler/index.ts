@@ -21,6 +21,7 @@ import { isLocal, isLoopback } from "../../transports/http/origins.ts";
 import { refuseRequest } from "../../transports/http/respond.ts";
 import { createRouter } from "../../transports/http/router.ts";
 import { WebExchange } from "../../transports/http/web-exchange.ts";
+import { oncePerTurn } from "../../transports/turn.ts";
 import { createEmbeddedRouter, policyOf } from "../embedded.ts";
 import { FrameworkExchange, type FrameworkRequest, type FrameworkResponse } from "./framework-exchange.ts";
 import { type HandlerOptions, inTermsOfOptions, readBasePath, readOptions, readOwnOptions } from "./options.ts";
@@ -80,7 +81,11 @@ function createHandler(app: App, basePath: string | undefined): Handler {
   const whyNotLocal = (http: HttpExchange): string | undefined =>
     isLocal(http) && (http.address !== undefined || !isOnNetwork()) ? undefined : UNAUTHENTICATED;
   const route = createEmbeddedRouter(app, basePath, whyNotLocal);
-  const routeUpgrade = createRouter(site, { ...policyOf(app), whyNotLocal, mapPath: () => "/ws" });
+  const policy = policyOf(app);
+  // A web `Request` can be made within a turn, but one of node:http comes from a socket.
+  const whyNotAnonymous = oncePerTurn(policy.whyNotAnonymous);
+  const routeNode = createEmbeddedRouter(app, basePath, whyNotLocal, { ...policy, whyNotAnonymous });
+  const routeUpgrade = createRouter(site, { ...policy, whyNotLocal, mapPath: () => "/ws" });
   const upgrades = app.find(UPGRADES);
   let unsent = 0;
   lifecycle.waitWhile(() => unsent > 0);
@@ -102,7 +107,7 @@ function createHandler(app: App, basePath: string | undefined): Handler {
     node(request, response, options) {
       const http = new FrameworkExchange(request, response);
       unsent++;
-      serve(http, options?.principal);
+      serve(http, options?.principal, routeNode);
       return new Promise((resolve) =>
         http.onClose(() => {
           unsent--;

@@ -17,7 +17,7 @@ import { KEEP_ALIVE_MS, NodeExchange } from "../../transports/http/node-exchange
 import { isForwarded, isLoopback } from "../../transports/http/origins.ts";
 import { refuseRequest } from "../../transports/http/respond.ts";
 import { createRouter } from "../../transports/http/router.ts";
-import { atEndOfTurn } from "../../transports/turn.ts";
+import { oncePerTurn } from "../../transports/turn.ts";
 import { HTTP_FLAGS, readAddress } from "./flags.ts";
 import { endConnectionAfter, stopGracefully } from "./http-stop.ts";
 
@@ -51,21 +51,6 @@ function setup(app: App): void {
     upgrades?.takeAll(listener, route);
     return `${tls.tlsCert ? "https" : "http"}://${await serveOn(app, listener, address, route)}/mcp`;
   });
-}
-
-/** Reading the environment is slow. The requests of one turn were all sent before it began, so one answer serves them. */
-function oncePerTurn(ask: () => string | undefined): () => string | undefined {
-  let known: { answer: string | undefined } | undefined;
-  const forget = (): void => {
-    known = undefined;
-  };
-  return () => {
-    if (known === undefined) {
-      known = { answer: ask() };
-      atEndOfTurn(forget, undefined);
-    }
-    return known.answer;
-  };
 }
 
 /** Without authentication the server listens on loopback, so only a proxy can bring others. */

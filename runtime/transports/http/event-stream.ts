@@ -2,6 +2,7 @@ import { randomToken } from "../../protocol/json.ts";
 import type { Reply } from "../../protocol/reply.ts";
 import type { Revision } from "../../protocol/revisions.ts";
 import type { Server } from "../../protocol/server.ts";
+import type { Piece } from "../../values/contract.ts";
 import type { HttpExchange, ResponseStream } from "./exchange.ts";
 
 /** Proxies close a connection that stays silent for much longer. */
@@ -59,10 +60,7 @@ export class EventStream {
 
   /** `data` is one line. */
   write(data: Reply, event = "message", id?: string): void {
-    if (!this.isOpen) return;
-    const fields = `${id === undefined ? "" : `id: ${id}\n`}event: ${event}\ndata: `;
-    if (typeof data === "string") this.sink.write(`${fields}${data}\n\n`);
-    else this.sink.write(fields, ...data.pieces, "\n\n");
+    if (this.isOpen) this.sink.write(...eventOf(data, event, id));
   }
 
   /** Gives the client an id to come back with, and says after how long. */
@@ -96,14 +94,18 @@ export class EventStream {
 
   /** Ends the stream with a reply, if there is one. */
   finish(data: Reply | undefined, id?: string): void {
-    if (data !== undefined) this.write(data, "message", id);
-    this.end();
+    if (this.isOpen) this.sink.end(...(data === undefined ? [] : eventOf(data, "message", id)));
+    this.isOpen = false;
   }
 
   end(): void {
-    if (this.isOpen) this.sink.end();
-    this.isOpen = false;
+    this.finish(undefined);
   }
+}
+
+function eventOf(data: Reply, event: string, id: string | undefined): Piece[] {
+  const fields = `${id === undefined ? "" : `id: ${id}\n`}event: ${event}\ndata: `;
+  return typeof data === "string" ? [`${fields}${data}\n\n`] : [fields, ...data.pieces, "\n\n"];
 }
 
 /** Opens a stream that belongs to no request. It counts toward the limit, and `finish` ends it when the server stops. */

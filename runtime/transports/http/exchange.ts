@@ -3,6 +3,7 @@ import type { RequestSource } from "../../execute/http-request.ts";
 import type { RpcError } from "../../protocol/errors.ts";
 import type { MemoryAccount } from "../../protocol/memory.ts";
 import type { Reply } from "../../protocol/reply.ts";
+import type { Piece } from "../../values/contract.ts";
 import type { Outlet } from "../outlet.ts";
 
 /** What a token was found to be worth. */
@@ -16,7 +17,8 @@ export interface Grant {
 export type BodyListener = (bytes: Uint8Array, refusal?: RpcError) => void;
 
 export interface ResponseStream extends Outlet {
-  end(): void;
+  /** The last pieces go out together with the end. */
+  end(...last: Piece[]): void;
   /** Drops the connection, with whatever has not been sent. */
   destroy(): void;
 }

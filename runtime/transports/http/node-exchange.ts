@@ -4,6 +4,7 @@ import type { RequestData } from "../../execute/http-request.ts";
 import { messageTooLarge } from "../../protocol/errors.ts";
 import { type MemoryAccount, SMALL_BYTES } from "../../protocol/memory.ts";
 import type { Reply } from "../../protocol/reply.ts";
+import type { Piece } from "../../values/contract.ts";
 import { NO_BYTES } from "../gather.ts";
 import { BEHIND_BYTES, WritableOutlet } from "../outlet.ts";
 import { atEndOfTurn } from "../turn.ts";
@@ -142,7 +143,7 @@ export class NodeExchange implements HttpExchange {
   openStream(status = 200, headers: Record<string, string> = STREAM_HEADERS): ResponseStream {
     const { response } = this;
     response.setTimeout(STALLED_READER_MS);
-    response.writeHead(status, headers).flushHeaders();
+    response.writeHead(status, headers);
     const stream = new NodeResponseStream(response);
     if (this.memory && !this.isClosed) stream.countIn(this.memory.backlog(this.principal));
     return stream;
@@ -163,14 +164,26 @@ export class NodeExchange implements HttpExchange {
 
 class NodeResponseStream extends WritableOutlet implements ResponseStream {
   private readonly response: ServerResponse;
+  private hasWritten = false;
 
   constructor(response: ServerResponse) {
     super(response);
     this.response = response;
+    // Most streams open for a message, with which their headers then share a write.
+    process.nextTick(() => this.hasWritten || response.destroyed || response.flushHeaders());
   }
 
-  end(): void {
+  override write(...pieces: (Piece | Uint8Array)[]): void {
+    this.hasWritten = true;
+    super.write(...pieces);
+  }
+
+  end(...last: Piece[]): void {
+    const { socket } = this.response;
+    socket?.cork();
+    this.write(...last);
     this.response.end();
+    socket?.uncork();
   }
 
   destroy(): void {

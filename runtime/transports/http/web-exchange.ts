@@ -193,7 +193,8 @@ class WebResponseStream implements ResponseStream {
     return this.unreadBytes > BEHIND_BYTES ? new Promise((resolve) => this.waiters.push(resolve)) : undefined;
   }
 
-  end(): void {
+  end(...last: Piece[]): void {
+    this.write(...last);
     this.controller?.close();
     this.finish();
   }

@@ -31,7 +31,7 @@ class ToolResult {
 
   constructor(outcome: Outcome) {
     this.#outcome = outcome;
-    this.#isStructured = outcome.encoded !== undefined || outcome.structured !== undefined;
+    this.#isStructured = (outcome.encoded ?? outcome).structured !== undefined;
     Object.defineProperty(this, "content", ToolResult.#CONTENT);
     if (this.#isStructured) Object.defineProperty(this, "structuredContent", ToolResult.#STRUCTURED);
   }

@@ -1,7 +1,10 @@
-import { BrokenValue, type Outcome, type Serialize } from "../values/contract.ts";
-import { serializeAny, serializeContents, serializeMeta, toBase64 } from "../values/index.ts";
+import { BrokenValue, type Outcome, type Utf8 } from "../values/contract.ts";
+import { serializeContents, serializeMeta, toBase64 } from "../values/index.ts";
+import { writeAny } from "../values/any.ts";
+import { encodedOutcome } from "../values/outcome.ts";
+import { serializeEscaped } from "../values/output.ts";
 import { isObject } from "../values/path.ts";
-import { wellFormedJson } from "../values/well-formed.ts";
+import { stringJson } from "../values/write.ts";
 import { ResourceNotFound } from "./errors.ts";
 import type { Call } from "./operation.ts";
 
@@ -21,25 +24,31 @@ export function orNotFound(present: PresentResource): (value: unknown, call: Cal
 export function textResource(mimeType = MIME_TYPES.text): PresentResource {
   return (text, uri) => {
     if (typeof text !== "string") throw new BrokenValue("result: expected a string");
-    return contents({ uri, mimeType, text });
+    return contents(uri, mimeType, `"text":${stringJson(text)}`);
   };
 }
 
 export function bytesResource(mimeType = MIME_TYPES.bytes): PresentResource {
   return (bytes, uri) => {
     if (!isBytes(bytes)) throw new BrokenValue("result: expected bytes");
-    return contents({ uri, mimeType, blob: toBase64(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes)) });
+    return contents(uri, mimeType, `"blob":"${toBase64(bytes instanceof Uint8Array ? bytes : new Uint8Array(bytes))}"`);
   };
 }
 
-export function jsonResource(serialize: Serialize, mimeType = MIME_TYPES.json): PresentResource {
-  return (value, uri) => contents({ uri, mimeType, text: serialize(value) });
+/** `serialize` gives a value's JSON as the inside of a JSON string. */
+export function jsonResource(serialize: (value: unknown) => string | Utf8[], mimeType = MIME_TYPES.json): PresentResource {
+  return (value, uri) => {
+    const text = serialize(value);
+    if (typeof text === "string") return contents(uri, mimeType, `"text":"${text}"`);
+    return encodedOutcome([`${beforeBody(uri, mimeType)}"text":"`, ...text, '"}]']);
+  };
 }
 
 export function dynamicResource(mimeType?: string): PresentResource {
   return (value, uri) => {
     if (typeof value === "string") return textResource(mimeType)(value, uri);
-    return (isBytes(value) ? bytesResource(mimeType) : jsonResource(serializeAny, mimeType))(value, uri);
+    if (isBytes(value)) return bytesResource(mimeType)(value, uri);
+    return jsonResource((data) => serializeEscaped(writeAny, data), mimeType)(value, uri);
   };
 }
 
@@ -62,6 +71,10 @@ function isBytes(value: unknown): value is Uint8Array | ArrayBuffer {
   return value instanceof Uint8Array || value instanceof ArrayBuffer;
 }
 
-function contents(item: Record<string, string>): Outcome {
-  return { members: `"contents":[${wellFormedJson(item)}]`, isBare: true };
+function beforeBody(uri: string, mimeType: string): string {
+  return `"contents":[{"uri":${stringJson(uri)},"mimeType":${stringJson(mimeType)},`;
+}
+
+function contents(uri: string, mimeType: string, body: string): Outcome {
+  return { members: `${beforeBody(uri, mimeType)}${body}}]`, isBare: true };
 }

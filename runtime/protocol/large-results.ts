@@ -14,7 +14,7 @@ const told = new WeakSet<Operation>();
 export function tellOnceIfLarge(operation: Operation, outcome: Outcome): void {
   if (operation.kind !== "tool" || told.has(operation)) return;
   const length = outcome.encoded
-    ? outcome.structuredLength
+    ? outcome.shownLength
     : (outcome.structured?.length ?? outcome.textLength ?? textLength(outcome.members));
   if (length <= Math.max(HOST_LIMIT, operation.paging?.size ?? 0)) return;
   told.add(operation);

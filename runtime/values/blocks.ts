@@ -227,9 +227,9 @@ function presentParts(value: unknown, presentData: Present, isRequired: boolean,
   const data = isStructured ? presentData(result.structuredContent) : undefined;
   const meta = serializeMeta(result._meta);
   if (data === undefined) return { members, isBare, textLength, meta, isError };
-  const pieces = asObject(data.encoded ? data.encoded.structured : [data.structured as string], isWrapped);
+  const pieces = asObject(data.encoded ? (data.encoded.structured as Piece[]) : [data.structured as string], isWrapped);
   return data.encoded
-    ? { ...encodedOutcome([members], pieces, isBare), meta, isError }
+    ? { ...encodedOutcome([members], pieces), isBare, meta, isError }
     : { members, isBare, structured: pieces.join(""), meta, isError };
 }
 

@@ -36,14 +36,14 @@ export interface Utf8 {
 
 export type Piece = string | Utf8;
 
-/** A tool's result whose structured content is long. See outcome.ts. */
+/** A long result. See outcome.ts. */
 export interface EncodedOutcome extends Pick<TextOutcome, "meta" | "isError" | "isBare"> {
   /** What a `TextOutcome` has under these keys. */
-  encoded: { members: Piece[]; structured: Piece[] };
+  encoded: { members: Piece[]; structured: Piece[] | undefined };
   /** Of both together. */
   bytes: number;
-  /** How many characters the value of `structuredContent` has. */
-  structuredLength: number;
+  /** How many characters a model is shown: those of the structured content, or else of the text. */
+  shownLength: number;
 }
 
 export interface TextOutcome {
@@ -55,7 +55,7 @@ export interface TextOutcome {
   /** The members of `_meta`, without braces. */
   meta?: string;
   isError?: boolean;
-  /** `members` is bare text blocks, image blocks or contents, which every revision takes as they are. */
+  /** `members` is bare text, images or contents, which every revision takes as they are. */
   isBare?: boolean;
   /** How many characters of text the content has for a model, if that is known without parsing it. */
   textLength?: number;

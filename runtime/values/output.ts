@@ -2,8 +2,8 @@
 // regions of one buffer as UTF-8: as it is, and escaped once more. The buffer is reused, and only copies leave this file.
 
 import type { Outcome, Utf8 } from "./contract.ts";
-import { encodedOutcome } from "./outcome.ts";
-import { fault, presentJson, within } from "./write.ts";
+import { asciiPiece, encodedOutcome, isAscii } from "./outcome.ts";
+import { fault, LONG_ASCII, presentJson, within } from "./write.ts";
 
 /** Twice this fills the largest `--max-message`. It ends a value that repeats its parts, before memory does. */
 const MOST_BYTES = 2 ** 27;
@@ -26,7 +26,6 @@ export const LONGEST_ENCODED_KEY = 64;
 
 /** The V8 of Node 25 and later writes long ASCII text and lists of numbers faster than any loop here does. */
 export const STRINGIFY_IS_FAST = /* @__PURE__ */ (() => Number.parseInt(globalThis.process?.versions?.v8, 10) >= 14)();
-const LONG_STRING = 8192;
 
 const BEFORE_TEXT = '"content":[{"type":"text","text":"';
 const AFTER_TEXT = '"}]';
@@ -113,8 +112,8 @@ export function putStringified(value: string | number[]): void {
   if (typeof own.taken === "string") own.taken += json;
   else {
     const escaped = typeof value === "string" ? JSON.stringify(json).slice(1, -1) : json;
-    own.taken.json.push({ latin1: json, length: json.length });
-    own.taken.escaped.push({ latin1: escaped, length: escaped.length });
+    own.taken.json.push(asciiPiece(json));
+    own.taken.escaped.push(asciiPiece(escaped));
   }
 }
 
@@ -181,7 +180,7 @@ export function putQuote(): void {
 
 /** A string, with its quotes. */
 export function putString(text: string): void {
-  if (text.length > LONG_STRING && STRINGIFY_IS_FAST && buffer && Buffer.byteLength(text) === text.length) {
+  if (text.length > LONG_ASCII && STRINGIFY_IS_FAST && isAscii(text)) {
     putStringified(text);
     return;
   }
@@ -396,20 +395,33 @@ function finishText(own: Frame): string {
   return own.taken as string;
 }
 
-function finishOutcome({ jsonStart, escapedStart, taken, takenBytes }: Frame): Outcome {
-  const { json, escaped, surplus } = cursor;
-  if (takenBytes > 0 || json - jsonStart + COST_BEYOND_ASCII * surplus > MOST_DECODED) {
-    take();
-    const copies = taken as Copies;
-    return encodedOutcome([BEFORE_TEXT, ...copies.escaped, AFTER_TEXT], copies.json, true);
-  }
-  const members = BEFORE_TEXT + textAt(escapedStart, escaped) + AFTER_TEXT;
-  return { members, structured: textAt(jsonStart, json), isBare: true };
+/** Takes the rest, unless the whole is short enough to be decoded. */
+function takeIfLong({ jsonStart, taken, takenBytes }: Frame): Copies | undefined {
+  if (takenBytes === 0 && cursor.json - jsonStart + COST_BEYOND_ASCII * cursor.surplus <= MOST_DECODED) return undefined;
+  take();
+  return taken as Copies;
+}
+
+function finishEscaped(own: Frame): string | Utf8[] {
+  return takeIfLong(own)?.escaped ?? textAt(own.escapedStart, cursor.escaped);
+}
+
+function finishOutcome(own: Frame): Outcome {
+  const copies = takeIfLong(own);
+  if (copies) return encodedOutcome([BEFORE_TEXT, ...copies.escaped, AFTER_TEXT], copies.json);
+  const members = BEFORE_TEXT + textAt(own.escapedStart, cursor.escaped) + AFTER_TEXT;
+  return { members, structured: textAt(own.jsonStart, cursor.json), isBare: true };
 }
 
 /** The JSON that a writer writes. `root` names the value in a `BrokenValue`. */
 export function serialize(write: (value: never) => void, value: unknown, root?: string): string {
   return capture(write, value, "", finishText, root);
+}
+
+/** The same as the inside of a JSON string. */
+export function serializeEscaped(write: (value: never) => void, value: unknown): string | Utf8[] {
+  if (!buffer) return JSON.stringify(serialize(write, value)).slice(1, -1);
+  return capture(write, value, { json: [], escaped: [] }, finishEscaped);
 }
 
 /** The result that has a writer's JSON as its structured content and as its text. */

@@ -47,6 +47,10 @@ export function own_result(count: number, isError: boolean): ToolResult<string[]
   const link = { type: "resource_link" as const, uri: "a:b", name: "é", icons: [{ src: "a:c" }] };
   return { content: [link], structuredContent: Array(count).fill("語"), isError, _meta: { é: 1 } };
 }
+/** @resource rows://{count} */
+export function rows(count: number) { return { rows: Array<string>(count).fill('é"') }; }
+/** @tool */
+export function repeat(text: string, times: number) { return text.repeat(times); }
 /** @tool */
 export function document(text: string, times: number) { return { text: text.repeat(times), times, at: new Date(0) }; }`;
 
@@ -184,6 +188,20 @@ test.each(["2025-11-25", "2025-06-18"])("in %s, a long ToolResult has the parts 
     expect(short).toMatchObject({ content: [{ name: "é" }], structuredContent: { result: ["語"] }, _meta: { é: 1 } });
     const structuredContent = { result: Array(40_000).fill("語") };
     expect(await client.call("own_result", { count: 40_000, isError })).toEqual({ ...short, structuredContent });
+  }
+});
+
+test.each(["2026-07-28", "2025-11-25", "2025-03-26"])("in %s, long text and long resources are whole", async (version) => {
+  const client = connectStdio(file);
+  await client.greet(version);
+  for (const count of [1, 3000, 50_000]) {
+    const uri = `rows://${count}`;
+    const text = JSON.stringify({ rows: Array(count).fill('é"') });
+    expect((await client.result("resources/read", { uri })).contents).toEqual([{ uri, mimeType: "application/json", text }]);
+    for (const text of ['a"\n', "aé"]) {
+      const { content, structuredContent } = await client.call("repeat", { text, times: count });
+      expect([content, structuredContent]).toEqual([[{ type: "text", text: text.repeat(count) }], undefined]);
+    }
   }
 });
 

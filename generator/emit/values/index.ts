@@ -107,6 +107,11 @@ export class ValueCompiler {
     return this.entry("serialize", shape, () => this.module.call("serialize", this.writers.writer(shape), "value"));
   }
 
+  /** Like a `Serialize`, but for the inside of a JSON string. */
+  escapingSerializer(shape: Shape): string {
+    return this.entry("escape", shape, () => this.module.call("serializeEscaped", this.writers.writer(shape), "value"));
+  }
+
   /** A `TypeRef` for a result. */
   typeRef(shape: Shape, { isUnchecked }: Checking): string {
     return (isUnchecked ? this.uncheckedTypes : this.resultTypes).ref(shape);

@@ -16,7 +16,7 @@ const RUNTIME_FILES = {
   "values/numbers.ts": ["putNumberList"],
   "values/output.ts": [
     ...(["closeList", "closeObject", "encodeKeys", "nextItem", "nextKey", "nextName"] as const),
-    ...(["openList", "openObject", "present", "presentWrapped", "serialize"] as const),
+    ...(["openList", "openObject", "present", "presentWrapped", "serialize", "serializeEscaped"] as const),
   ],
   "values/project.ts": ["projecting", "projectingMeta", "writeOverlap"],
   "values/result-type.ts": ["applyToJSON"],

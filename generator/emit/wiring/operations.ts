@@ -160,7 +160,7 @@ export class Operations {
         return `${imports.runtime("presentBfastResource")}(${encode})`;
       }
       case "json": {
-        const serialize = values.tolerant(result.shape, {}, name, (shape) => values.serializer(shape));
+        const serialize = values.tolerant(result.shape, {}, name, (shape) => values.escapingSerializer(shape));
         return `${imports.runtime("jsonResource")}(${serialize}, ${type})`;
       }
       default:

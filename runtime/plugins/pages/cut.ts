@@ -7,7 +7,7 @@ import { jsonTypes, typesOfKey } from "../../values/fields.ts";
 import { asText, structuredText } from "../../values/outcome.ts";
 import { LONG_NAMES } from "../../values/page-names.ts";
 import type { ResultType, TypeRef } from "../../values/result-type.ts";
-import { endOfValue, findLists, type List, type Measures } from "./json-lists.ts";
+import { findLists, type List, type Measures } from "./json-lists.ts";
 import { jsonOverhead, jsonPage, type Page, type Pages, textOverhead, textPage } from "./page.ts";
 
 /** Of a page: further lists are cut while what each page would repeat is more than this. */
@@ -24,7 +24,7 @@ interface Start {
 
 /** Nothing, if the result goes out whole. */
 export function cut(outcome: Outcome, paging: Paging): Pages | undefined {
-  const length = outcome.encoded ? outcome.structuredLength : (outcome.structured ?? outcome.members).length;
+  const length = outcome.encoded ? outcome.shownLength : (outcome.structured ?? outcome.members).length;
   if (length <= paging.size) return undefined;
   const structured = structuredText(outcome);
   return structured === undefined
@@ -97,11 +97,12 @@ function cutJson(json: string, given: Paging): Pages | undefined {
   lists.sort((a, b) => a.start - b.start);
 
   const layout = new Layout(repeated <= size * MOST_UNCUT ? size - repeated : repeated);
-  for (const { start, end } of lists) {
-    for (let at = start; at < end; ) {
-      const next = endOfValue(json, at) + 1;
-      layout.add(at, next - at);
-      at = next;
+  for (const { start, itemEnds } of lists) {
+    let at = start;
+    // Emptied, since the pages keep the list.
+    for (const end of itemEnds.splice(0)) {
+      layout.add(at, end + 1 - at);
+      at = end + 1;
     }
   }
   const paths = lists.map(({ path }) => path);

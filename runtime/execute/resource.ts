@@ -1,6 +1,6 @@
+import { writeAny } from "../values/any.ts";
 import { BrokenValue, type Outcome, type Utf8 } from "../values/contract.ts";
 import { serializeContents, serializeMeta, toBase64 } from "../values/index.ts";
-import { writeAny } from "../values/any.ts";
 import { encodedOutcome } from "../values/outcome.ts";
 import { serializeEscaped } from "../values/output.ts";
 import { isObject } from "../values/path.ts";
@@ -36,7 +36,10 @@ export function bytesResource(mimeType = MIME_TYPES.bytes): PresentResource {
 }
 
 /** `serialize` gives a value's JSON as the inside of a JSON string. */
-export function jsonResource(serialize: (value: unknown) => string | Utf8[], mimeType = MIME_TYPES.json): PresentResource {
+export function jsonResource(
+  serialize: (value: unknown) => string | Utf8[],
+  mimeType = MIME_TYPES.json,
+): PresentResource {
   return (value, uri) => {
     const text = serialize(value);
     if (typeof text === "string") return contents(uri, mimeType, `"text":"${text}"`);

@@ -139,7 +139,8 @@ export class Exchange implements Recipient, OpenRequest {
     const { revision } = this.client;
     if (given.encoded !== undefined && this.reshape === undefined && (revision.hasIcons || given.isBare)) {
       const { members, structured } = given.encoded;
-      const pieces = structured && revision.hasJune2025Fields ? [...members, ',"structuredContent":', ...structured] : members;
+      const pieces =
+        structured && revision.hasJune2025Fields ? [...members, ',"structuredContent":', ...structured] : members;
       this.result(given.isError ? [...pieces, ',"isError":true'] : pieces, given.meta);
       return;
     }

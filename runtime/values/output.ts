@@ -397,7 +397,8 @@ function finishText(own: Frame): string {
 
 /** Takes the rest, unless the whole is short enough to be decoded. */
 function takeIfLong({ jsonStart, taken, takenBytes }: Frame): Copies | undefined {
-  if (takenBytes === 0 && cursor.json - jsonStart + COST_BEYOND_ASCII * cursor.surplus <= MOST_DECODED) return undefined;
+  if (takenBytes === 0 && cursor.json - jsonStart + COST_BEYOND_ASCII * cursor.surplus <= MOST_DECODED)
+    return undefined;
   take();
   return taken as Copies;
 }

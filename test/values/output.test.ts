@@ -191,19 +191,24 @@ test.each(["2025-11-25", "2025-06-18"])("in %s, a long ToolResult has the parts 
   }
 });
 
-test.each(["2026-07-28", "2025-11-25", "2025-03-26"])("in %s, long text and long resources are whole", async (version) => {
-  const client = connectStdio(file);
-  await client.greet(version);
-  for (const count of [1, 3000, 50_000]) {
-    const uri = `rows://${count}`;
-    const text = JSON.stringify({ rows: Array(count).fill('é"') });
-    expect((await client.result("resources/read", { uri })).contents).toEqual([{ uri, mimeType: "application/json", text }]);
-    for (const text of ['a"\n', "aé"]) {
-      const { content, structuredContent } = await client.call("repeat", { text, times: count });
-      expect([content, structuredContent]).toEqual([[{ type: "text", text: text.repeat(count) }], undefined]);
+test.each(["2026-07-28", "2025-11-25", "2025-03-26"])(
+  "in %s, long text and long resources are whole",
+  async (version) => {
+    const client = connectStdio(file);
+    await client.greet(version);
+    for (const count of [1, 3000, 50_000]) {
+      const uri = `rows://${count}`;
+      const text = JSON.stringify({ rows: Array(count).fill('é"') });
+      expect((await client.result("resources/read", { uri })).contents).toEqual([
+        { uri, mimeType: "application/json", text },
+      ]);
+      for (const text of ['a"\n', "aé"]) {
+        const { content, structuredContent } = await client.call("repeat", { text, times: count });
+        expect([content, structuredContent]).toEqual([[{ type: "text", text: text.repeat(count) }], undefined]);
+      }
     }
-  }
-});
+  },
+);
 
 test("an id that is not ASCII comes back with a result of any size", async () => {
   const client = connectStdio(file);

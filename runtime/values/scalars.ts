@@ -21,6 +21,7 @@ import { asBoolean, asDate, mismatch, notANumber } from "./write.ts";
 const MINUS = 0x2d;
 const DOT = 0x2e;
 const COLON = 0x3a;
+/** Four letters in a word, the first in its low byte. */
 const TRUE = 0x65757274;
 const FALS = 0x736c6166;
 const NULL = 0x6c6c756e;

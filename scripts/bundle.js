@@ -1,8 +1,9 @@
 // The second step of `npm run build`. It only makes the commands quicker: what `tsc` wrote works without it.
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { build } from "esbuild";
+import { isOnDisk } from "../dist/generator/bundle/messages.js";
 import { PRECOMPILED_FILE, precompileRuntime } from "../dist/generator/bundle/prepare.js";
 import { ownDependencies, ownFolder } from "../dist/generator/project/own-package.js";
 
@@ -25,6 +26,7 @@ const { metafile } = await build({
   define: { "import.meta.url": "ownUrl" },
   banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
   metafile: true,
+  plugins: [lazyStringWidth()],
 });
 await build({
   ...common,
@@ -32,8 +34,32 @@ await build({
   outfile: "dist/generator/cli/main.js",
   format: "esm",
 });
-writeFileSync(join(ownFolder, "dist/generator/cli/commands.licenses.txt"), licensesOf(Object.keys(metafile.inputs)));
+writeFileSync(
+  join(ownFolder, "dist/generator/cli/commands.licenses.txt"),
+  licensesOf(Object.keys(metafile.inputs).filter(isOnDisk)),
+);
 writeFileSync(PRECOMPILED_FILE, JSON.stringify(await precompileRuntime()));
+
+/**
+ * yargs needs it only to lay out help, and it loads Unicode tables as it starts.
+ * @returns {import("esbuild").Plugin}
+ */
+function lazyStringWidth() {
+  const name = "lazy";
+  return {
+    name,
+    setup(build) {
+      build.onResolve({ filter: /^string-width$/, namespace: "file" }, ({ importer }) => ({
+        path: relative(ownFolder, dirname(importer)),
+        namespace: name,
+      }));
+      build.onLoad({ filter: /^/, namespace: name }, ({ path }) => ({
+        contents: 'export default (...given) => require("string-width").default(...given);',
+        resolveDir: join(ownFolder, path),
+      }));
+    },
+  };
+}
 
 /**
  * @param {string[]} files

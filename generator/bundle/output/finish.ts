@@ -7,7 +7,7 @@ import { pathInPackages } from "../../project/packages.ts";
 import type { Compiled } from "../compile.ts";
 import { isOnDisk } from "../messages.ts";
 import { OWN_NAMESPACE } from "../own-code.ts";
-import { applyEdits } from "../source/syntax.ts";
+import { applyEdits, type Edit } from "../source/syntax.ts";
 import { breakCycles } from "./cycles.ts";
 import { moduleSpans, type Span } from "./modules.ts";
 import { dropNames, keepNames } from "./names.ts";
@@ -36,16 +36,13 @@ export async function finish(compiled: Compiled, urls: Map<string, string>, opti
 export async function polish(compiled: Compiled, urls: Map<string, string>, minify: boolean): Promise<Mapped> {
   // These are most of a bundle, and need no syntax tree.
   const runtime = moduleSpans(compiled.code, compiled.metafile).filter(({ name }) => RUNTIME.test(name));
-  const tree = ts.createSourceFile(
-    "bundle.js",
-    withoutModules(compiled.code, runtime),
-    { languageVersion: ts.ScriptTarget.ESNext, jsDocParsingMode: ts.JSDocParsingMode.ParseNone },
-    true,
-  );
   const edits = [
     ...runtime.flatMap((module) => dropNames(compiled.code, module)),
-    ...keepNames(tree, (module) => module.startsWith(`${OWN_NAMESPACE}:`)),
-    ...breakCycles(tree),
+    ...editsApartFrom(runtime, compiled.code, (rest) => {
+      const settings = { languageVersion: ts.ScriptTarget.ESNext, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+      const tree = ts.createSourceFile("bundle.js", rest, settings, true);
+      return [...keepNames(tree, (module) => module.startsWith(`${OWN_NAMESPACE}:`)), ...breakCycles(tree)];
+    }),
   ];
   let { map } = compiled;
   let code = withPortableNames(applyEdits(compiled.code, edits), new Set(Object.keys(compiled.metafile.inputs)));
@@ -64,12 +61,17 @@ export async function polish(compiled: Compiled, urls: Map<string, string>, mini
   return { code, map: portableMap(map) };
 }
 
-/** What is left keeps its place. */
-function withoutModules(code: string, modules: Span[]): string {
-  const kept = modules.map(
-    ({ start, end }, at) => code.slice(modules[at - 1]?.end ?? 0, start) + " ".repeat(end - start),
-  );
-  return kept.join("") + code.slice(modules.at(-1)?.end ?? 0);
+/** Has `edit` work on the code without these modules. Its edits lie within statements, and so never across a cut. */
+function editsApartFrom(modules: Span[], code: string, edit: (rest: string) => Edit[]): Edit[] {
+  let rest = "";
+  const cuts = modules.map(({ start, end }, at) => {
+    rest += code.slice(modules[at - 1]?.end ?? 0, start);
+    return { at: rest.length, shift: end - rest.length };
+  });
+  return edit(rest + code.slice(modules.at(-1)?.end ?? 0)).map(({ start, end, text }) => {
+    const shift = cuts.findLast(({ at }) => at <= start)?.shift ?? 0;
+    return { start: start + shift, end: end + shift, text };
+  });
 }
 
 /** Where node_modules is a link, the real path of a package tells of the machine. */

@@ -8,7 +8,9 @@ export class NameMap<Value> {
 
   get(name: string): Value | undefined {
     const slot = name.length % 64;
-    if (this.latest[slot]?.name !== name) this.latest[slot] = this.entries.get(name);
+    const latest = this.latest[slot];
+    if (latest !== undefined && latest.name === name) return latest.value;
+    this.latest[slot] = this.entries.get(name);
     return this.latest[slot]?.value;
   }
 

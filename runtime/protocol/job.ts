@@ -19,9 +19,6 @@ import { CLIENT_INFO_KEY } from "./revisions.ts";
 import type { Server } from "./server.ts";
 import { outcomeBytes } from "./weight.ts";
 
-/** Room for what a reply adds to an outcome. */
-const ENVELOPE_BYTES = 160;
-
 /** A function that waits for what can never happen is collected without ending, and its arguments with it. */
 const abandoned = globalThis.FinalizationRegistry && new FinalizationRegistry<Hold>((hold) => hold.release());
 
@@ -130,7 +127,7 @@ export class Job implements EndedCall, Work {
   }
 
   get maxResultBytes(): number {
-    return this.server.settings.maxMessage - ENVELOPE_BYTES - this.server.infoMember.length;
+    return this.server.maxResultBytes;
   }
 
   /** The time limit begins to count only once the function has waited for a moment. */

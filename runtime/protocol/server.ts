@@ -17,6 +17,8 @@ import { createOwner } from "./scopes.ts";
 /** Answers a request, now or later. A thrown `RpcError` is its answer. */
 export type Method = (exchange: Exchange) => void;
 
+/** Room for what a reply adds to an outcome. */
+const ENVELOPE_BYTES = 160;
 /** What an open stream takes, with its socket and its timers. */
 const STREAM_BYTES = 8 * 1024;
 
@@ -31,6 +33,7 @@ export class Server implements Responder {
   readonly owner: Principal;
   readonly infoMember: string;
   readonly usualEnding: string;
+  readonly maxResultBytes: number;
   readonly bus = new Bus();
   readonly capabilities: JsonRecord = {};
   /** For each open stream, the function that ends it. */
@@ -54,6 +57,7 @@ export class Server implements Responder {
     this.owner = createOwner(program.scopes);
     this.infoMember = membersOf({ [SERVER_INFO_KEY]: { name: program.name, version: program.version } });
     this.usualEnding = modernEnding(this.infoMember);
+    this.maxResultBytes = settings.maxMessage - ENVELOPE_BYTES - this.infoMember.length;
   }
 
   get tracer(): Tracer | undefined {

@@ -8,6 +8,9 @@ import { LineReader } from "./line-reader.ts";
 import { BEHIND_BYTES, type WritableOutlet } from "./outlet.ts";
 import { atEndOfTurn } from "./turn.ts";
 
+/** Short replies are made of many small strings, which are joined fastest while they are still in the cache. */
+const SHORT_MESSAGE = 1024;
+
 /** Newline-delimited JSON with the server's owner, as on stdio and the Unix socket. */
 export class LineConnection implements Wire {
   readonly connection: Connection;
@@ -54,7 +57,8 @@ export class LineConnection implements Wire {
   }
 
   writeMessage(message: Reply, isUrgent: boolean): void {
-    if (typeof message === "string" && this.unwritten.length + message.length <= FLUSH_LENGTH) {
+    const isShort = message.length <= SHORT_MESSAGE;
+    if (typeof message === "string" && (isShort || this.unwritten.length + message.length <= FLUSH_LENGTH)) {
       this.unwritten += `${message}\n`;
     } else {
       // Long texts are not joined, which would copy them.
@@ -62,7 +66,7 @@ export class LineConnection implements Wire {
       this.piecesLength += this.unwritten.length + message.length;
       this.unwritten = "\n";
     }
-    if (isUrgent || this.piecesLength > BEHIND_BYTES) {
+    if (isUrgent || this.unwritten.length > FLUSH_LENGTH || this.piecesLength > BEHIND_BYTES) {
       this.flush();
     } else if (!this.isFlushDue) {
       this.isFlushDue = true;

@@ -19,17 +19,8 @@ import type { Key } from "./path.ts";
 import { applyToJSON } from "./result-type.ts";
 import { writeDate, writeNumber, writeScalar } from "./scalars.ts";
 import { nextSeenName } from "./seen-keys.ts";
-import {
-  enter,
-  fault,
-  leave,
-  mismatch,
-  presentNothing,
-  presentText,
-  refusePromise,
-  type Trail,
-  within,
-} from "./write.ts";
+import { presentText } from "./text.ts";
+import { enter, fault, leave, mismatch, presentNothing, refusePromise, type Trail, within } from "./write.ts";
 
 /** JSON for any value, with dates, maps, sets, big integers and bytes as they cross under their own types. */
 export function serializeAny(value: unknown): string {

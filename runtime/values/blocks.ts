@@ -2,8 +2,8 @@
 
 import { writeAny } from "./any.ts";
 import { isBase64, standardBase64, toBase64 } from "./base64.ts";
-import type { Outcome, Piece, Present, TextOutcome } from "./contract.ts";
-import { encodedOutcome } from "./outcome.ts";
+import type { Outcome, Piece, Present } from "./contract.ts";
+import { asciiPiece, encodedOutcome } from "./outcome.ts";
 import { present, serialize } from "./output.ts";
 import { isObject, type Key } from "./path.ts";
 import { asBoolean, misfit, mismatch, numberText, rootedAt, stringJson, within } from "./write.ts";
@@ -179,20 +179,47 @@ export function serializeMeta(meta: unknown): string | undefined {
   return meta === undefined ? undefined : fieldText(record, meta, "result._meta").slice(1, -1) || undefined;
 }
 
-export function presentContent(value: unknown): TextOutcome {
+export function presentContent(value: unknown): Outcome {
   return contentOf(value, "result");
 }
 
+/** A multiple of three, whose base64 is a string of the size that V8 makes most cheaply. */
+const MEDIA_PIECE_BYTES = 90_000;
+const AFTER_DATA: Fields = { mimeType: text, "annotations?": annotations, "_meta?": record };
+
+function isLongMedia(block: unknown): block is { type: "image" | "audio"; data: Uint8Array } {
+  if (!isObject(block) || (block.type !== "image" && block.type !== "audio")) return false;
+  return block.data instanceof Uint8Array && block.data.length > MEDIA_PIECE_BYTES / 10;
+}
+
+/** A block whose long data, if it has any, is not joined to the rest. */
+function blockPieces(block: unknown, key?: Key): Piece[] {
+  if (!isLongMedia(block)) return [writeBlock("", block, key)];
+  const { type, data } = block;
+  const pieces: Piece[] = [`{"type":${text("", type)},"data":"`];
+  for (let at = 0; at < data.length; at += MEDIA_PIECE_BYTES)
+    pieces.push(asciiPiece(toBase64(data.subarray(at, at + MEDIA_PIECE_BYTES))));
+  return [...pieces, `",${writeFields("", block, key, AFTER_DATA).slice(1)}`];
+}
+
 /** It says what it has seen of the blocks, since to search their JSON for that would copy it. */
-function contentOf(content: unknown, root: string): TextOutcome {
-  const members = `"content":${fieldText(writeBlocks, content, root)}`;
+function contentOf(content: unknown, root: string): Outcome {
+  const isList = Array.isArray(content);
+  const blocks: unknown[] = isList ? content : [content];
+  const members =
+    blocks.some(isLongMedia) && globalThis.Buffer
+      ? rootedAt(root, () =>
+          Array.from(blocks, (block, at) => [at ? "," : "", ...blockPieces(block, isList ? at : undefined)]).flat(),
+        )
+      : fieldText(writeBlocks, content, root);
   let isBare = true;
   let textLength = 0;
-  for (const block of (Array.isArray(content) ? content : [content]) as ContentBlock[]) {
+  for (const block of blocks as ContentBlock[]) {
     isBare &&= (block.type === "text" || block.type === "image") && !block.annotations && !block._meta;
     textLength += (block.type === "text" ? block.text : block.resource?.text)?.length ?? 0;
   }
-  return { members, isBare, textLength };
+  if (typeof members === "string") return { members: `"content":${members}`, isBare, textLength };
+  return { ...encodedOutcome(['"content":[', ...members, "]"], undefined, textLength), isBare };
 }
 
 /** For a type whose `type` is any string: content if the value is, and data otherwise. */
@@ -222,15 +249,21 @@ export function presentTypedResult(presentData: Present, isRequired: boolean, is
 function presentParts(value: unknown, presentData: Present, isRequired: boolean, isWrapped: boolean): Outcome {
   const result = isObject(value) ? value : {};
   const isError = (result.isError !== undefined && asBoolean(result.isError, "isError")) || undefined;
-  const { members, isBare, textLength } = contentOf(result.content, "result.content");
+  const content = contentOf(result.content, "result.content");
   const isStructured = result.structuredContent !== undefined || (isRequired && !isError);
   const data = isStructured ? presentData(result.structuredContent) : undefined;
   const meta = serializeMeta(result._meta);
-  if (data === undefined) return { members, isBare, textLength, meta, isError };
+  const { isBare } = content;
+  if (data === undefined) return Object.assign(content, { meta, isError });
   const pieces = asObject(data.encoded ? (data.encoded.structured as Piece[]) : [data.structured as string], isWrapped);
-  return data.encoded
-    ? { ...encodedOutcome([members], pieces), isBare, meta, isError }
-    : { members, isBare, structured: pieces.join(""), meta, isError };
+  if (!data.encoded && !content.encoded)
+    return { members: content.members, isBare, structured: pieces.join(""), meta, isError };
+  return {
+    ...encodedOutcome(content.encoded ? content.encoded.members : [content.members], pieces),
+    isBare,
+    meta,
+    isError,
+  };
 }
 
 /** Older revisions take anything but an object only under a key. */

@@ -3,7 +3,7 @@
 
 import type { Outcome, Utf8 } from "./contract.ts";
 import { asciiPiece, encodedOutcome, isAscii } from "./outcome.ts";
-import { fault, LONG_ASCII, presentJson, within } from "./write.ts";
+import { fault, presentJson, within } from "./write.ts";
 
 /** Twice this fills the largest `--max-message`. It ends a value that repeats its parts, before memory does. */
 const MOST_BYTES = 2 ** 27;
@@ -22,6 +22,8 @@ const END = ESCAPED_START + REGION_BYTES;
 const SHORT_BYTES = 128;
 /** Up to this length a loop is quicker than a call of the encoder. */
 const SHORT_STRING = 48;
+/** Past this length a string is worth a piece of its own. */
+export const LONG_STRING = 8192;
 export const LONGEST_ENCODED_KEY = 64;
 
 /** The V8 of Node 25 and later writes long ASCII text and lists of numbers faster than any loop here does. */
@@ -180,7 +182,7 @@ export function putQuote(): void {
 
 /** A string, with its quotes. */
 export function putString(text: string): void {
-  if (text.length > LONG_ASCII && STRINGIFY_IS_FAST && isAscii(text)) {
+  if (text.length > LONG_STRING && STRINGIFY_IS_FAST && isAscii(text)) {
     putStringified(text);
     return;
   }
@@ -403,6 +405,11 @@ function takeIfLong({ jsonStart, taken, takenBytes }: Frame): Copies | undefined
   return taken as Copies;
 }
 
+function finishEncoded({ taken }: Frame): Utf8[] {
+  take();
+  return (taken as Copies).json;
+}
+
 function finishEscaped(own: Frame): string | Utf8[] {
   return takeIfLong(own)?.escaped ?? textAt(own.escapedStart, cursor.escaped);
 }
@@ -417,6 +424,11 @@ function finishOutcome(own: Frame): Outcome {
 /** The JSON that a writer writes. `root` names the value in a `BrokenValue`. */
 export function serialize(write: (value: never) => void, value: unknown, root?: string): string {
   return capture(write, value, "", finishText, root);
+}
+
+/** The same as UTF-8, on a platform that has `Buffer`. */
+export function encode(write: (value: never) => void, value: unknown): Utf8[] {
+  return capture(write, value, { json: [], escaped: [] }, finishEncoded);
 }
 
 /** The same as the inside of a JSON string. */

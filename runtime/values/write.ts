@@ -1,8 +1,7 @@
 // What all serializers share: their faults, their guard against cycles, and results that are put together as strings.
 
-import { BrokenValue, type Outcome, type TextOutcome } from "./contract.ts";
+import { BrokenValue, type TextOutcome } from "./contract.ts";
 import { DECIMAL, keepsItsDigits } from "./json-text.ts";
-import { asciiPiece, encodedOutcome, isAscii } from "./outcome.ts";
 import { DEEPEST, formatPath, isObject, type Key } from "./path.ts";
 
 /** Writes a value's JSON to output.ts. `key` is where the value stands in its parent, for errors. */
@@ -139,23 +138,13 @@ export function rootedAt<Result>(root: string | undefined, work: () => Result): 
   }
 }
 
-const BEFORE_STRING = '"content":[{"type":"text","text":';
-const AFTER_STRING = "}]";
-/** Past this length, ASCII is quicker to send as a piece of its own, which is neither joined to the rest nor encoded. */
-export const LONG_ASCII = 8192;
+export const BEFORE_STRING = '"content":[{"type":"text","text":';
+export const AFTER_STRING = "}]";
 
 /** `json` is that of a string. */
 const blockOf = (json: string): string => BEFORE_STRING + json + AFTER_STRING;
 
 export const textBlock = (text: unknown): string => blockOf(stringJson(text));
-
-export function presentText(value: unknown): Outcome {
-  const json = stringJson(value);
-  const { length } = value as string;
-  if (length > LONG_ASCII && isAscii(value as string))
-    return encodedOutcome([BEFORE_STRING, asciiPiece(json), AFTER_STRING], undefined, length);
-  return { members: blockOf(json), isBare: true, textLength: length };
-}
 
 export function presentNothing(): TextOutcome {
   return { members: '"content":[]' };

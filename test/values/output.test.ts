@@ -50,6 +50,12 @@ export function own_result(count: number, isError: boolean): ToolResult<string[]
 /** @resource rows://{count} */
 export function rows(count: number) { return { rows: Array<string>(count).fill('é"') }; }
 /** @tool */
+export function media(length: number, mimeType: unknown): ToolResult<{ length: number }> {
+  const data = new Uint8Array(length + 1).map((_, at) => at * 7).subarray(1);
+  const audio = { type: "audio" as const, data, mimeType: mimeType as string, annotations: { priority: 1 }, secret: 1 };
+  return { content: [{ type: "text", text: "é" }, audio], structuredContent: { length } };
+}
+/** @tool */
 export function repeat(text: string, times: number) { return text.repeat(times); }
 /** @tool */
 export function document(text: string, times: number) { return { text: text.repeat(times), times, at: new Date(0) }; }`;
@@ -202,13 +208,27 @@ test.each(["2026-07-28", "2025-11-25", "2025-03-26"])(
       expect((await client.result("resources/read", { uri })).contents).toEqual([
         { uri, mimeType: "application/json", text },
       ]);
-      for (const text of ['a"\n', "aé"]) {
+      for (const text of ['a"\n', "aé", "語😀\ud83d"]) {
         const { content, structuredContent } = await client.call("repeat", { text, times: count });
-        expect([content, structuredContent]).toEqual([[{ type: "text", text: text.repeat(count) }], undefined]);
+        expect([content, structuredContent]).toEqual([
+          [{ type: "text", text: text.repeat(count).toWellFormed() }],
+          undefined,
+        ]);
       }
     }
   },
 );
+
+test.each([1, 10_000, 180_000, 180_001])("audio of %d bytes is whole, and is checked", async (length) => {
+  const client = connectStdio(file);
+  const data = Buffer.from(Array.from({ length }, (_, at) => (at + 1) * 7)).toString("base64");
+  const { content, structuredContent } = await client.call("media", { length, mimeType: "audio/wav" });
+  const audio = { type: "audio", data, mimeType: "audio/wav", annotations: { priority: 1 } };
+  expect([content, structuredContent]).toEqual([[{ type: "text", text: "é" }, audio], { length }]);
+  expect(await client.text("media", { length, mimeType: 1 })).toContain(
+    "result.content[1].mimeType should be a string",
+  );
+});
 
 test("an id that is not ASCII comes back with a result of any size", async () => {
   const client = connectStdio(file);

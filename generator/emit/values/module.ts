@@ -35,6 +35,7 @@ const RUNTIME_FILES = {
   "values/scalars.ts": ["presentScalars", "writeBoolean", "writeDate", "writeNumber", "writeScalar", "writeString"],
   "values/schema-ref.ts": ["memoized"],
   "values/schemas/parse.ts": ["unparsed"],
+  "values/text.ts": ["presentText"],
   "values/unchecked.ts": ["presentUnchecked", "presentUncheckedWrapped", "uncheckedObject"],
   "values/write.ts": [
     ...([
@@ -50,7 +51,7 @@ const RUNTIME_FILES = {
       "notANumber",
       "numberText",
     ] as const),
-    ...(["presentNothing", "presentText"] as const),
+    ...(["presentNothing"] as const),
     ...(["plainText", "within"] as const),
   ],
 } as const;

@@ -24,6 +24,11 @@ export function noteBundlerReads(observer: Observer, { imports, compilerOptions 
     observer.note("content", manifest);
     for (const main of mainFiles(manifest)) notePath(resolve(path, main));
   };
+  const hasNone = (folder: string, names: string[]): boolean =>
+    names.every((name) => {
+      observer.note("presence", join(folder, name));
+      return !existsSync(join(folder, name));
+    });
 
   for (const [file, specifiers] of imports) {
     observer.note("content", file);
@@ -31,6 +36,8 @@ export function noteBundlerReads(observer: Observer, { imports, compilerOptions 
     observer.note("listing", dirname(file));
     const above = foldersAbove(file);
     for (const folder of above) folders.add(folder);
+    // Unless it is given options, esbuild follows the configuration nearest to a file, and all that it extends.
+    if (!compilerOptions && !pathInPackages(file) && !above.every((one) => hasNone(one, CONFIGURATIONS))) return false;
     for (const specifier of specifiers) {
       // A pattern, which has esbuild search folders to any depth.
       if (specifier.includes("*")) return false;
@@ -49,12 +56,7 @@ export function noteBundlerReads(observer: Observer, { imports, compilerOptions 
   for (const folder of folders) {
     observer.note("content", join(folder, "package.json"));
     observer.note("listing", join(folder, "node_modules"));
-    // Unless it is given options, esbuild follows the configuration nearest to each file, and all that it extends.
-    const unfollowed = compilerOptions || pathInPackages(join(folder, "x")) ? [] : CONFIGURATIONS;
-    for (const name of [...PLUG_AND_PLAY, ...unfollowed]) {
-      observer.note("presence", join(folder, name));
-      if (existsSync(join(folder, name))) return false;
-    }
+    if (!hasNone(folder, PLUG_AND_PLAY)) return false;
   }
   return true;
 }

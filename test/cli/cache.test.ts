@@ -71,13 +71,14 @@ describe.concurrent("through the command", () => {
         /** @tool */ export const paint = (input: z.infer<typeof Paint>) => input.colour;`,
     });
     const { run, identities } = withCache(project);
-    expect(await run("list")).toContain("red");
+    expect(await run("call", "paint", "colour=red")).toBe("red");
     const first = identities();
     expect(first).toHaveLength(1);
-    expect(await run("list")).toContain("red");
+    expect(await run("call", "paint", "colour=red")).toBe("red");
     expect(identities()).toEqual(first);
     project.write({ "colours.json": ["blue"] });
-    expect(await run("list")).toContain("blue");
+    expect(await run("call", "paint", "colour=blue")).toBe("blue");
+    expect(identities()).not.toEqual(first);
   });
 
   test.each([

@@ -4,6 +4,7 @@ import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process"
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -51,7 +52,8 @@ export async function openInspector(entry: string, serverUrl: string, tool: stri
     const link = `${address}&${new URLSearchParams({ serverUrl, autoConnect: token, ...(tool && { openApp: tool }) })}`;
     note(`Inspector: ${link}`);
     if (env.MCP_AUTO_OPEN_ENABLED === "false") return;
-    const { default: open } = await import("open");
+    // In the bundled commands, the default import of an ES package would be all of its exports.
+    const { default: open } = createRequire(import.meta.url)("open") as typeof import("open");
     await open(link).catch(() => note("No browser could be opened. Open that address yourself."));
   });
 }

@@ -38,9 +38,16 @@ class ToolResult {
 
   static untouched(result: unknown): Outcome | undefined {
     if (typeof result !== "object" || result === null || !(#outcome in result) || result.#parsed) return undefined;
-    const keys = Object.keys(result);
-    const hasSameKeys = keys[0] === "content" && keys[1] === (result.#isStructured ? "structuredContent" : undefined);
-    return hasSameKeys && keys.length <= 2 ? result.#outcome : undefined;
+    const isUntouched =
+      Object.keys(result).length === (result.#isStructured ? 2 : 1) &&
+      result.#still("content", ToolResult.#CONTENT) &&
+      (!result.#isStructured || result.#still("structuredContent", ToolResult.#STRUCTURED));
+    return isUntouched ? result.#outcome : undefined;
+  }
+
+  /** A key that was deleted and set again, or defined anew, has bypassed its setter. */
+  #still(key: string, member: PropertyDescriptor): boolean {
+    return Object.getOwnPropertyDescriptor(this, key)?.get === member.get;
   }
 
   static #member(key: string): PropertyDescriptor & ThisType<ToolResult> {

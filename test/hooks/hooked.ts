@@ -95,6 +95,14 @@ export async function inner(call: Call, next: Next) {
       result.isError = true;
       return result;
     }
+    case "replace": {
+      const result = await next();
+      delete result.structuredContent;
+      result.structuredContent = { twice: 0 };
+      return result;
+    }
+    case "define":
+      return Object.defineProperty(await next(), "content", { value: replace("defined").content });
     case "add":
       return Object.assign(await next(), { _meta: { seen: true } });
     case "clone":

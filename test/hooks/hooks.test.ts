@@ -152,6 +152,8 @@ describe.each(["2025-11-25", MODERN])("middleware on %s", (version) => {
     ["edit", { content: [{ text: "edited" }], structuredContent }],
     ["set", { content, structuredContent: { twice: 0 } }],
     ["flag", { content, isError: true }],
+    ["replace", { content, structuredContent: { twice: 0 } }],
+    ["define", { content: [{ text: "defined" }], structuredContent }],
     ["add", { content, structuredContent, _meta: { seen: true } }],
     ["clone", { content, structuredContent }],
     ["print", { content: [{ text: printed }] }],

@@ -130,9 +130,10 @@ export class Job implements EndedCall, Work {
     return this.server.maxResultBytes;
   }
 
-  /** The time limit begins to count only once the function has waited for a moment. */
+  /** The time limit begins to count once the function has waited for a moment, or has asked when it ends. */
   get deadline(): number {
-    return (this.waitsSince || Date.now()) + (this.timeoutMs ?? Number.POSITIVE_INFINITY);
+    this.waitsSince ||= Date.now();
+    return this.waitsSince + (this.timeoutMs ?? Number.POSITIVE_INFINITY);
   }
 
   private get controller(): AbortController {
@@ -203,7 +204,12 @@ export class Job implements EndedCall, Work {
 
   /** Does nothing before the function waits, or a second time. */
   startClock(): void {
-    if (this.pending !== undefined && this.waitsSince === 0) this.limitTime(this.timeoutMs);
+    const { timeoutMs } = this;
+    if (this.pending === undefined || this.timer !== undefined) return;
+    const leftMs = this.deadline - Date.now();
+    // The clock may have been set meanwhile.
+    if (timeoutMs !== undefined)
+      this.timer = setTimeout(timeOut, Math.max(Math.min(leftMs, timeoutMs), 0), this, timeoutMs);
   }
 
   /** Ends a call that was not admitted. */

@@ -12,6 +12,13 @@ const SOURCE = `
   export function hang() { return new Promise<string>(() => {}); }
   /** @tool @task required @timeout 1200ms */
   export function hanging_task() { return hang(); }
+  /** @tool @timeout 1200ms */
+  export async function until_deadline({ limits }: Context) {
+    const first = limits.deadline;
+    for (const end = Date.now() + 5; Date.now() < end; ) await undefined;
+    if (limits.deadline !== first) return "moved";
+    return hang();
+  }
   /** @tool @task required deferred @timeout 1h */
   export async function extended(ctx: Context) {
     const { signal, limits } = ctx;
@@ -39,6 +46,10 @@ test.concurrent("each waiting call times out, whenever it began, and none early"
 
 test.concurrent("so does a task, which is counted before it runs", async () => {
   expect(await textOf(client, await start(client, "hanging_task"))).toContain("timed out after 1.2 s");
+});
+
+test.concurrent("a deadline that has been read stays, though the function never lets a timer run", async () => {
+  expect(await client.text("until_deadline")).toContain("timed out after 1.2 s");
 });
 
 test.concurrent("a call that becomes a task keeps its signal, and its deadline moves", async () => {

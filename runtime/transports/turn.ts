@@ -5,10 +5,10 @@ const due: [action: (subject: never) => void, subject: unknown][] = [];
 
 /** Like `setImmediate`, at a fraction of its cost for each action after the first. */
 export function atEndOfTurn<Subject>(action: (subject: Subject) => void, subject: Subject): void {
-  if (due.push([action, subject]) === 1) setImmediate(runDue);
+  if (due.push([action, subject]) === 1) setImmediate(endTurn);
 }
 
-function runDue(): void {
+export function endTurn(): void {
   for (const [action, subject] of due.splice(0)) action(subject as never);
 }
 

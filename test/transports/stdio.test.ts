@@ -61,6 +61,9 @@ export function leave(how: string): Promise<void> {
 }
 
 /** @tool */
+export async function leave_soon() { setImmediate(exit, 5); return "bye"; }
+
+/** @tool */
 export async function* leave_midway(how: string) { yield how; await helper(); }
 `;
 
@@ -158,6 +161,11 @@ describe("the process", () => {
     const client = connectStdio(file);
     expect(await client.text("leave", { how: "without a stack" })).toMatch(/process.exit\(3\).*effects may stand/);
     expect(await client.text("echo", { text: "next" })).toBe("next");
+  });
+
+  test("sends a reply that is ready before a callback exits", async () => {
+    const client = connectStdio(file);
+    expect([await client.text("leave_soon"), await client.server.exited]).toEqual(["bye", 5]);
   });
 
   test("exits when a signal handler says so, even during a call", async () => {

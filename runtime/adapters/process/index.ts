@@ -14,6 +14,7 @@ import type { Program } from "../../execute/program.ts";
 import { isInCall } from "../../node/call-stack.ts";
 import { NODE_PLATFORM } from "../../node/platform.ts";
 import { notice, report } from "../../node/report.ts";
+import { endTurn } from "../../transports/turn.ts";
 import { helpText, readCommandLine } from "./command-line.ts";
 import { checkTlsFlags, HTTP_FLAGS, UNIX_FLAGS } from "./flags.ts";
 import { dropPlaceholders } from "./placeholders.ts";
@@ -114,6 +115,8 @@ function guardProcess(platform: Platform): void {
   process.on("uncaughtException", (error) => report("uncaught exception", error));
   process.on("unhandledRejection", (error) => report("unhandled rejection", error));
   guardExit();
+  // Replies wait for the end of the turn, which an exit would cut off.
+  process.on("exit", endTurn);
   // Until something holds the event loop, an `await` that never ends would look like a clean exit.
   process.once("beforeExit", () => {
     notice("the server could not start: a top-level await or an @onStart function never finished");

@@ -1,6 +1,6 @@
 // Dates go digit by digit, since `toISOString` and `Date.parse` would take most of the time of a table with dates.
 
-import { calendarDate, dayNumber } from "../values/calendar.ts";
+import { calendarDate, DAY_MS, dayNumber } from "../values/calendar.ts";
 import { fault } from "../values/write.ts";
 import { corrupt } from "./errors.ts";
 
@@ -12,8 +12,6 @@ const DOT = 0x2e;
 const SPACE = 0x20;
 const LETTER_T = 0x54;
 const LETTER_Z = 0x5a;
-
-const DAY_MS = 86_400_000;
 
 /** The length of `2024-01-15T10:30:00.123+00:00`. Python before 3.11 reads no `Z`, and only 0, 3 or 6 fraction digits. */
 export const DATE_TIME_BYTES = 29;

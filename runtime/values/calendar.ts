@@ -1,6 +1,7 @@
 // Gregorian dates as days since 1970-01-01. `Date` does the same through calls that cost more than a whole row.
 // Years start in March here, so that a leap day comes last, and every five months have 153 days.
 
+export const DAY_MS = 86_400_000;
 const DAYS_BEFORE_1970 = 719_468;
 
 interface CalendarDate {

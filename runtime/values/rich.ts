@@ -1,8 +1,8 @@
 // The JSON forms of dates, URLs and big integers.
 
+import { DAY_MS, dayNumber } from "./calendar.ts";
+
 const DATE = /^(?:[+-]\d\d)?\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,12})?)?(?:Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
-const DAY_MS = 86_400_000;
-const DAYS_FROM_MARCH_0000_TO_1970 = 719_468;
 /** No `Date` lies further from 1970. */
 const FURTHEST_MS = 100_000_000 * DAY_MS;
 const NO_SUCH_DAY = "There is no such day.";
@@ -14,14 +14,8 @@ const BIGINT = /^-?\d{1,10000}$/;
 const digit = (text: string, at: number): number => text.charCodeAt(at) - 0x30;
 const twoDigits = (text: string, at: number): number => digit(text, at) * 10 + digit(text, at + 1);
 
-/** `month` counts from 1. `Date.UTC` is slower, and would take the year 99 for 1999. */
-function midnightOf(year: number, month: number, day: number): number {
-  // Counted from March, a year ends with its leap day, and every five months have 153 days.
-  const years = month > 2 ? year : year - 1;
-  const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);
-  const days = years * 365 + leapDays + Math.floor((((month + 9) % 12) * 153 + 2) / 5) + day - 1;
-  return (days - DAYS_FROM_MARCH_0000_TO_1970) * DAY_MS;
-}
+/** `Date.UTC` is slower, and would take the year 99 for 1999. */
+const midnightOf = (year: number, month: number, day: number): number => dayNumber(year, month, day) * DAY_MS;
 
 /** Milliseconds since 1970, or the reason why the text is no date. JavaScript would take 30 February as a day in March. */
 function readMoment(text: string): number | string {

@@ -1,6 +1,6 @@
 // Writers of values that have no parts.
 
-import { calendarDate } from "./calendar.ts";
+import { calendarDate, DAY_MS } from "./calendar.ts";
 import type { Outcome } from "./contract.ts";
 import { putNumber } from "./numbers.ts";
 import {
@@ -25,7 +25,6 @@ const COLON = 0x3a;
 const TRUE = 0x65757274;
 const FALS = 0x736c6166;
 const NULL = 0x6c6c756e;
-const DAY_MS = 86_400_000;
 
 export function writeString(value: unknown, key?: Key): void {
   if (typeof value !== "string") mismatch(value, "a string", key);

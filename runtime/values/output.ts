@@ -7,6 +7,8 @@ import { fault, presentJson, within } from "./write.ts";
 
 /** Twice this fills the largest `--max-message`. It ends a value that repeats its parts, before memory does. */
 const MOST_BYTES = 2 ** 27;
+/** Past this, the escaped copy is made only at the end, so that a value which is refused has not taken twice the room. */
+const MOST_DOUBLED = 2 ** 23;
 /** Up to here a result is quicker to send as one string. Anything but ASCII is slow to decode, and counts many times. */
 const MOST_DECODED = 8192;
 const COST_BEYOND_ASCII = 32;
@@ -63,16 +65,17 @@ const cursor = {
   surplus: 0,
 };
 
+/** Those that are wanted. */
 interface Copies {
-  json: Utf8[];
-  escaped: Utf8[];
+  json?: Utf8[];
+  escaped?: Utf8[];
 }
 
 /** One value that is being written. A getter or a `toJSON()` may begin another, which goes after it in the buffer. */
 interface Frame {
   jsonStart: number;
   escapedStart: number;
-  /** What has been taken out of the buffer: both copies as UTF-8, or else the text of the JSON alone. */
+  /** What has been taken out of the buffer: copies as UTF-8, or else the text of the JSON alone. */
   taken: Copies | string;
   /** How many bytes of JSON that is. */
   takenBytes: number;
@@ -89,6 +92,17 @@ function countTaken(own: Frame, length: number): void {
   if (own.takenBytes > MOST_BYTES) fault("is too large to send");
 }
 
+function escapedCopy({ taken, takenBytes }: Frame): Utf8[] | undefined {
+  const { json, escaped } = taken as Copies;
+  return json === undefined || takenBytes <= MOST_DOUBLED ? escaped : undefined;
+}
+
+/** JSON has nothing to escape but quotes and backslashes, so its bytes beyond ASCII stay as they are. */
+function escapePiece(json: Utf8): Utf8 {
+  const latin1 = JSON.stringify(json.latin1).slice(1, -1);
+  return { latin1, length: json.length + latin1.length - json.latin1.length };
+}
+
 /** Empties the regions. */
 function take(): void {
   const own = frame as Frame;
@@ -97,8 +111,8 @@ function take(): void {
   countTaken(own, json - jsonStart);
   if (typeof taken === "string") own.taken = taken + textAt(jsonStart, json);
   else {
-    taken.json.push(utf8At(jsonStart, json));
-    taken.escaped.push(utf8At(escapedStart, escaped));
+    taken.json?.push(utf8At(jsonStart, json));
+    escapedCopy(own)?.push(utf8At(escapedStart, escaped));
   }
   cursor.json = jsonStart;
   cursor.escaped = escapedStart;
@@ -113,9 +127,9 @@ export function putStringified(value: string | number[]): void {
   countTaken(own, json.length);
   if (typeof own.taken === "string") own.taken += json;
   else {
-    const escaped = typeof value === "string" ? JSON.stringify(json).slice(1, -1) : json;
-    own.taken.json.push(asciiPiece(json));
-    own.taken.escaped.push(asciiPiece(escaped));
+    const piece = asciiPiece(json);
+    own.taken.json?.push(piece);
+    escapedCopy(own)?.push(typeof value === "string" ? escapePiece(piece) : piece);
   }
 }
 
@@ -407,7 +421,7 @@ function takeIfLong({ jsonStart, taken, takenBytes }: Frame): Copies | undefined
 
 function finishEncoded({ taken }: Frame): Utf8[] {
   take();
-  return (taken as Copies).json;
+  return (taken as Copies).json as Utf8[];
 }
 
 function finishEscaped(own: Frame): string | Utf8[] {
@@ -416,7 +430,10 @@ function finishEscaped(own: Frame): string | Utf8[] {
 
 function finishOutcome(own: Frame): Outcome {
   const copies = takeIfLong(own);
-  if (copies) return encodedOutcome([BEFORE_TEXT, ...copies.escaped, AFTER_TEXT], copies.json);
+  if (copies) {
+    const { json, escaped } = copies as Required<Copies>;
+    return encodedOutcome([BEFORE_TEXT, ...escaped, ...json.slice(escaped.length).map(escapePiece), AFTER_TEXT], json);
+  }
   const members = BEFORE_TEXT + textAt(own.escapedStart, cursor.escaped) + AFTER_TEXT;
   return { members, structured: textAt(own.jsonStart, cursor.json), isBare: true };
 }
@@ -428,13 +445,13 @@ export function serialize(write: (value: never) => void, value: unknown, root?: 
 
 /** The same as UTF-8, on a platform that has `Buffer`. */
 export function encode(write: (value: never) => void, value: unknown): Utf8[] {
-  return capture(write, value, { json: [], escaped: [] }, finishEncoded);
+  return capture(write, value, { json: [] }, finishEncoded);
 }
 
 /** The same as the inside of a JSON string. */
 export function serializeEscaped(write: (value: never) => void, value: unknown): string | Utf8[] {
   if (!buffer) return JSON.stringify(serialize(write, value)).slice(1, -1);
-  return capture(write, value, { json: [], escaped: [] }, finishEscaped);
+  return capture(write, value, { escaped: [] }, finishEscaped);
 }
 
 /** The result that has a writer's JSON as its structured content and as its text. */

@@ -90,6 +90,11 @@ test.each([...HUGE, ...REPEATING])("%s is refused before it fills memory", async
   expect(await connectStdio(file).text(tool)).toMatch(/is too large to send.*effects may stand/);
 });
 
+test("a result that is refused takes the room of one copy", async () => {
+  const client = connectStdio(file, { env: { NODE_OPTIONS: "--max-old-space-size=200" } });
+  expect(await client.text("repeated_parts")).toContain("is too large to send");
+});
+
 test("what failed results had written does not count against the next", async () => {
   const client = connectStdio(file);
   for (let turn = 0; turn < 4; turn++) expect(await client.text("throws_late")).toBe("late");

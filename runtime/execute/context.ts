@@ -62,7 +62,16 @@ const MEMBERS = new Map<PropertyKey, MakeMember>(
   } satisfies { [Name in keyof Context]: MakeMember<Context[Name]> }),
 );
 
-type Made = Record<PropertyKey, unknown>;
+/** The members that have been read. */
+class Made {
+  [name: PropertyKey]: unknown;
+
+  /** `console.log` looks past a proxy. It is not shown the request, which has credentials. */
+  [Symbol.for("nodejs.util.inspect.custom")](): object {
+    const { request: _, ...shown } = this;
+    return shown;
+  }
+}
 
 /**
  * Makes each member when it is first read. An object with getters of its own takes several times as long to make as a
@@ -108,7 +117,7 @@ class LazyMembers implements ProxyHandler<Made> {
 }
 
 export function createContext(call: ContextSource, forms: Form[]): Context {
-  return new Proxy({}, new LazyMembers(call, forms)) as unknown as Context;
+  return new Proxy(new Made(), new LazyMembers(call, forms)) as unknown as Context;
 }
 
 export async function providerTokenOf(call: Pick<Call, "providerToken">): Promise<string> {

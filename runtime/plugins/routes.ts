@@ -150,7 +150,7 @@ async function send(
   controller.signal.addEventListener("abort", () => controller.signal.reason === SHUT_DOWN && stream.destroy());
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
-      stream.write(next.value);
+      stream.write([next.value]);
       await stream.drained();
     }
     onSent();

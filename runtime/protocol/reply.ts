@@ -3,6 +3,8 @@ import { byteLength, joinPieces } from "../values/outcome.ts";
 
 /** To copy so many bytes takes less time than to write them as several pieces. */
 const MOST_JOINED = 16 * 1024;
+/** The same for each piece, where there are many. */
+const MOST_JOINED_EACH = 1024;
 
 function joined(pieces: Piece[]): Utf8 {
   const whole = { latin1: "", length: 0 };
@@ -22,7 +24,7 @@ export class EncodedReply {
 
   constructor(pieces: Piece[]) {
     this.length = byteLength(pieces);
-    this.pieces = this.length > MOST_JOINED ? pieces : [joined(pieces)];
+    this.pieces = this.length > Math.max(MOST_JOINED, MOST_JOINED_EACH * pieces.length) ? pieces : [joined(pieces)];
   }
 
   /** For a transport that takes a message in one piece. */

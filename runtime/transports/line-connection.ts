@@ -62,7 +62,8 @@ export class LineConnection implements Wire {
       this.unwritten += `${message}\n`;
     } else {
       // Long texts are not joined, which would copy them.
-      this.pieces.push(this.unwritten, ...(typeof message === "string" ? [message] : message.pieces));
+      this.pieces.push(this.unwritten);
+      for (const piece of typeof message === "string" ? [message] : message.pieces) this.pieces.push(piece);
       this.piecesLength += this.unwritten.length + message.length;
       this.unwritten = "\n";
     }
@@ -91,8 +92,8 @@ export class LineConnection implements Wire {
     this.unwritten = "";
     if (this.piecesLength > 0) {
       this.piecesLength = 0;
-      this.outlet.write(...this.pieces.splice(0), text);
-    } else if (text !== "") this.outlet.write(text);
+      this.outlet.write([...this.pieces.splice(0), text]);
+    } else if (text !== "") this.outlet.write([text]);
   }
 
   private readonly finishTurn = (): void => {

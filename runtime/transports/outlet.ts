@@ -8,8 +8,8 @@ export interface Outlet {
   readonly unreadBytes: number;
   /** Whether the reader is so far behind that what can be dropped must be. */
   readonly isFull: boolean;
-  /** The pieces go out together. Bytes are kept until the reader has them. */
-  write(...pieces: (Piece | Uint8Array)[]): void;
+  /** The pieces go out together, and may be too many to be arguments. Bytes are kept until the reader has them. */
+  write(pieces: (Piece | Uint8Array)[]): void;
   /** A promise while the reader is behind. It also resolves if the reader goes. */
   drained(): Promise<void> | undefined;
 }
@@ -48,7 +48,7 @@ export class WritableOutlet implements Outlet {
     this.sink.on("drain", () => this.recount()).on("close", () => this.stopCounting());
   }
 
-  write(...pieces: (Piece | Uint8Array)[]): void {
+  write(pieces: (Piece | Uint8Array)[]): void {
     if (this.sink.destroyed || this.sink.writableEnded) return;
     // Node would hold a response's writes until the next tick, which a function that never yields would keep away.
     this.sink.cork();

@@ -12,12 +12,15 @@ import { buildSource, ROOT, scratchFolder } from "../support/build.ts";
 import { exchange, rpc } from "../support/http.ts";
 
 const SOURCE = `
+import { inspect } from "node:util";
 import type { Context } from "nbmcp";
 const events: string[] = ((globalThis as any).handlerEvents = []);
 /** @onStart */ export const start = ({ NAME = "plain" }: { NAME?: string }) => void events.push("start " + NAME);
 /** @onStop */ export const stop = () => void events.push("stop");
 /** @tool */ export const whoami = ({ principal }: Context) => principal?.id ?? "nobody";
 /** @tool @scope admin */ export const purge = () => "purged";
+/** @tool */ export const accents = () => "é".repeat(9000);
+/** @tool */ export const printed = (ctx: Context) => ctx.request && inspect(ctx, { depth: 9 });
 /** @route POST /hook @anonymous */ export const hook = () => new Response("stored");
 /** @tool */
 export async function slow() {
@@ -120,6 +123,30 @@ test("close() lets a running call finish and then runs @onStop, and later reques
   await handler.close();
   expect([events().slice(-2), (await reply).json.result.content[0].text]).toEqual([["ended", "stop"], "true"]);
   expect((await exchange(url, { body: callOf("whoami") })).status).toBe(503);
+});
+
+test("a long result survives a wrapper of the response that takes each string for UTF-8", async () => {
+  const handler = await create();
+  const server = createServer((request, response) => {
+    const { write, writeHead } = response;
+    Object.assign(response, {
+      write: (data) => write.call(response, Buffer.from(data)),
+      writeHead: (...given) => void writeHead.apply(response, given),
+    });
+    handler.node(request, response);
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close().closeAllConnections());
+  await once(server, "listening");
+  const { json } = await exchange(`http://127.0.0.1:${(server.address() as any).port}/`, { body: callOf("accents") });
+  expect(json.result.content[0].text).toBe("é".repeat(9000));
+});
+
+test("a Context that is printed shows its members, but not the request's credentials", async () => {
+  const handler = await create();
+  const principal = { id: "ada", scopes: [] };
+  const [, text] = await call(handler, "printed", { principal }, undefined, { Cookie: "hunter2" });
+  expect(text).toMatch(/principal: .*'ada'/);
+  expect(text).not.toContain("hunter2");
 });
 
 test("no route runs after close(), when @onStop has closed what it needs", async () => {

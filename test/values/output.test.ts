@@ -56,6 +56,11 @@ export function media(length: number, mimeType: unknown): ToolResult<{ length: n
   return { content: [{ type: "text", text: "é" }, audio], structuredContent: { length } };
 }
 /** @tool */
+export function many_blocks(count: number) {
+  const image = { type: "image" as const, data: new Uint8Array(10_000), mimeType: "image/png" };
+  return [image, ...Array.from({ length: count }, () => ({ type: "text" as const, text: "" }))];
+}
+/** @tool */
 export function repeat(text: string, times: number) { return text.repeat(times); }
 /** @tool */
 export function document(text: string, times: number) { return { text: text.repeat(times), times, at: new Date(0) }; }`;
@@ -154,6 +159,19 @@ test.each(TRANSPORTS)("over %s, results that wait to be sent keep their own byte
     expectJson(result, JSON.stringify({ rows: Array(count).fill(text) }));
   });
   await Promise.all(calls);
+});
+
+test.each(["stdio", "sse"] as const)("over %s, a reply may have more pieces than a call has arguments", async (way) => {
+  const client = await connectOver(way, file);
+  await client.greet("2025-11-25");
+  expect((await client.call("many_blocks", { count: 70_000 })).content.length).toBe(70_001);
+});
+
+test("a result whose text is escaped only at its end is whole", () => {
+  const value = { rows: Array(9000).fill('é"\\\n'.padEnd(1000)) };
+  const { members, structured } = asText(presentDynamic(value));
+  const json = JSON.stringify(value);
+  expect([JSON.parse(`{${members}}`).content[0].text === json, structured === json]).toEqual([true, true]);
 });
 
 test("a revision with no structured content gets a long result's text alone", async () => {

@@ -2,6 +2,7 @@ import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:
 import { messageTooLarge } from "../../protocol/errors.ts";
 import type { BodyListener } from "../../transports/http/exchange.ts";
 import { NodeExchange } from "../../transports/http/node-exchange.ts";
+import type { Utf8 } from "../../values/contract.ts";
 
 /** Of node:http or Express, or Fastify's wrapper of one. */
 export type FrameworkRequest = (IncomingMessage | { raw: IncomingMessage }) & { body?: unknown; originalUrl?: string };
@@ -23,6 +24,12 @@ export class FrameworkExchange extends NodeExchange {
 
   /** Node has already told a client that waits for "100 Continue" to go on. */
   protected override sendContinue(): void {}
+
+  /** A wrapper of the response, such as a cache or an adapter for AWS Lambda, may take any string for UTF-8. */
+  protected override writeEncoded({ latin1, length }: Utf8): void {
+    if (length === latin1.length) this.response.write(latin1, "latin1");
+    else this.response.write(Buffer.from(latin1, "latin1"));
+  }
 
   override readBody(limit: number, onBody: BodyListener): void {
     const body = this.bodyAlreadyRead();

@@ -36,7 +36,7 @@ export class EventStream {
 
   constructor(http: HttpExchange) {
     const stream = http.openStream();
-    const heartbeat = setInterval(() => stream.unreadBytes === 0 && stream.write(": keep-alive\n\n"), HEARTBEAT_MS);
+    const heartbeat = setInterval(() => stream.unreadBytes === 0 && stream.write([": keep-alive\n\n"]), HEARTBEAT_MS);
     this.http = http;
     this.sink = stream;
     http.onClose(() => {
@@ -60,14 +60,14 @@ export class EventStream {
 
   /** `data` is one line. */
   write(data: Reply, event = "message", id?: string): void {
-    if (this.isOpen) this.sink.write(...eventOf(data, event, id));
+    if (this.isOpen) this.sink.write(eventOf(data, event, id));
   }
 
   /** Gives the client an id to come back with, and says after how long. */
   prime(id: string, revision: Revision, retryMs: number): void {
     // Older clients take an empty event for a faulty message. A ping means nothing in every revision.
     const data = revision.hasPolling ? "" : `{"jsonrpc":"2.0","id":"${randomToken()}","method":"ping"}`;
-    if (this.isOpen) this.sink.write(`id: ${id}\nretry: ${retryMs}\ndata: ${data}\n\n`);
+    if (this.isOpen) this.sink.write([`id: ${id}\nretry: ${retryMs}\ndata: ${data}\n\n`]);
   }
 
   /** Writes unless the reader is gone or too far behind. */
@@ -94,7 +94,7 @@ export class EventStream {
 
   /** Ends the stream with a reply, if there is one. */
   finish(data: Reply | undefined, id?: string): void {
-    if (this.isOpen) this.sink.end(...(data === undefined ? [] : eventOf(data, "message", id)));
+    if (this.isOpen) this.sink.end(data === undefined ? [] : eventOf(data, "message", id));
     this.isOpen = false;
   }
 

@@ -18,7 +18,7 @@ export type BodyListener = (bytes: Uint8Array, refusal?: RpcError) => void;
 
 export interface ResponseStream extends Outlet {
   /** The last pieces go out together with the end. */
-  end(...last: Piece[]): void;
+  end(last?: Piece[]): void;
   /** Drops the connection, with whatever has not been sent. */
   destroy(): void;
 }

@@ -4,7 +4,7 @@ import type { RequestData } from "../../execute/http-request.ts";
 import { messageTooLarge } from "../../protocol/errors.ts";
 import { type MemoryAccount, SMALL_BYTES } from "../../protocol/memory.ts";
 import type { Reply } from "../../protocol/reply.ts";
-import type { Piece } from "../../values/contract.ts";
+import type { Piece, Utf8 } from "../../values/contract.ts";
 import { NO_BYTES } from "../gather.ts";
 import { BEHIND_BYTES, WritableOutlet } from "../outlet.ts";
 import { atEndOfTurn } from "../turn.ts";
@@ -121,10 +121,11 @@ export class NodeExchange implements HttpExchange {
       response.statusCode = status;
       response.end();
     } else if (typeof body !== "string" && body.length <= BEHIND_BYTES) {
-      response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", body.length]).cork();
+      response.writeHead(status, ["Content-Type", contentType as string, "Content-Length", body.length]);
+      response.cork();
       for (const piece of body.pieces) {
         if (typeof piece === "string") response.write(piece);
-        else response.write(piece.latin1, "latin1");
+        else this.writeEncoded(piece);
       }
       response.end();
       if (response.writableLength > 0) this.awaitReader(body.length);
@@ -138,6 +139,10 @@ export class NodeExchange implements HttpExchange {
       response.end(bytes);
       if (response.writableLength > 0) this.awaitReader(bytes.length);
     }
+  }
+
+  protected writeEncoded({ latin1 }: Utf8): void {
+    this.response.write(latin1, "latin1");
   }
 
   openStream(status = 200, headers: Record<string, string> = STREAM_HEADERS): ResponseStream {
@@ -173,15 +178,15 @@ class NodeResponseStream extends WritableOutlet implements ResponseStream {
     process.nextTick(() => this.hasWritten || response.destroyed || response.flushHeaders());
   }
 
-  override write(...pieces: (Piece | Uint8Array)[]): void {
+  override write(pieces: (Piece | Uint8Array)[]): void {
     this.hasWritten = true;
-    super.write(...pieces);
+    super.write(pieces);
   }
 
-  end(...last: Piece[]): void {
+  end(last: Piece[] = []): void {
     const { socket } = this.response;
     socket?.cork();
-    this.write(...last);
+    this.write(last);
     this.response.end();
     socket?.uncork();
   }

@@ -181,7 +181,7 @@ class WebResponseStream implements ResponseStream {
     return this.unreadBytes > MAX_BACKLOG_BYTES || this.backlog?.isFull() === true;
   }
 
-  write(...pieces: (Piece | Uint8Array)[]): void {
+  write(pieces: (Piece | Uint8Array)[]): void {
     for (const piece of pieces) {
       if (typeof piece === "string") this.controller?.enqueue(this.encoder.encode(piece));
       else this.controller?.enqueue("latin1" in piece ? new EncodedReply([piece]).toBytes() : piece);
@@ -193,8 +193,8 @@ class WebResponseStream implements ResponseStream {
     return this.unreadBytes > BEHIND_BYTES ? new Promise((resolve) => this.waiters.push(resolve)) : undefined;
   }
 
-  end(...last: Piece[]): void {
-    this.write(...last);
+  end(last: Piece[] = []): void {
+    this.write(last);
     this.controller?.close();
     this.finish();
   }

@@ -1,13 +1,13 @@
 // One run of esbuild, for the server or for the script of a worker.
 
 import { realpathSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import * as esbuild from "esbuild";
 import type { BuildOptions } from "../options.ts";
 import { projectFolder } from "../project/packages.ts";
 import { builtins, platformBuiltins } from "./builtins.ts";
 import { externals } from "./externals.ts";
-import { isOnDisk } from "./messages.ts";
+import { fileOfModule, isOnDisk } from "./messages.ts";
 import { moduleSpans } from "./output/modules.ts";
 import { WRAPPER_DEFINES } from "./output/wrapper.ts";
 import { OWN_NAMESPACE, ownCode } from "./own-code.ts";
@@ -111,11 +111,11 @@ export async function compile(
   const outputs = outputsOf(code, metafile);
   const sizes = Object.assign({}, ...Object.values(metafile.outputs).map(({ inputs }) => inputs));
   const modules = usersModules(metafile, script !== undefined).map((input): BundledModule => {
-    const file = resolve(folder, input);
+    const file = fileOfModule(folder, input);
     const bundled = (metafile.inputs[input]?.imports ?? [])
       .filter(({ path, external }) => !external && isOnDisk(path))
       .map(({ path, original = "" }) => ({
-        folder: packages.of(resolve(folder, path)),
+        folder: packages.of(fileOfModule(folder, path)),
         name: nameIn(original),
         isLeftOut: false,
       }))

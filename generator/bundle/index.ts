@@ -10,7 +10,7 @@ import { findPackage, pathInPackages } from "../project/packages.ts";
 import { planAssets } from "./assets.ts";
 import { type Assumptions, type Compiled, compile, type Sources } from "./compile.ts";
 import { untracedPackages } from "./instrumented.ts";
-import { isOnDisk, toDiagnostic } from "./messages.ts";
+import { fileOfModule, isOnDisk, toDiagnostic } from "./messages.ts";
 import { finish } from "./output/finish.ts";
 import { PEERS } from "./own-code.ts";
 import { copyPackages, type Shipped } from "./packages/copies.ts";
@@ -153,7 +153,7 @@ function addImports({ metafile, modules }: Compiled, folder: string, imports: Mo
   for (const [name, input] of Object.entries(metafile.inputs).filter(([name]) => isOnDisk(name))) {
     const written = input.imports.map(({ path, original = path }) => original);
     add(
-      resolve(folder, name),
+      fileOfModule(folder, name),
       written.filter((specifier) => !/^(node:|<)/.test(specifier)),
     );
   }

@@ -1,5 +1,6 @@
 // esbuild's messages, as our diagnostics.
 
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Location, Message } from "esbuild";
 import { bundlerMessage, defect, missingModule, missingPackage } from "../diagnostics/catalogue/build.ts";
@@ -22,6 +23,13 @@ export function toDiagnostic(message: Message, severity: Diagnostic["severity"],
 /** Whether esbuild's name for a module is a path, and not in a namespace. */
 export function isOnDisk(name: string): boolean {
   return !/^(\(disabled\)|\w{2,}):|^</.test(name);
+}
+
+/** esbuild's name for a module keeps the query or fragment of its import, as in "notes.txt?raw", and its attributes. */
+export function fileOfModule(folder: string, name: string): string {
+  const whole = resolve(folder, name);
+  const bare = resolve(folder, name.replace(/[?#][^/]*$| with \{.*\}$/, ""));
+  return bare === whole || existsSync(whole) ? whole : bare;
 }
 
 function toProblem({ text, detail, notes }: Message): Problem {

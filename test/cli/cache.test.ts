@@ -121,7 +121,9 @@ describe("a kept build depends on", () => {
       "app/types.ts": "export type Name = string;",
       "app/icon.svg": "<svg/>",
       "app/notes.txt": "read by the server",
+      "lib/prompt.txt": "",
       "app/tools.ts": `import { readFileSync } from "node:fs";
+        import "../lib/prompt.txt?raw";
         import "../lib/outer.cjs";
         import type { Name } from "./types.ts";
         /** @tool @icon ./icon.svg */
@@ -157,6 +159,7 @@ describe("a kept build depends on", () => {
     ["package.json", "package.json"],
     ["an icon", "app/icon.svg"],
     ["a data file", "app/notes.txt"],
+    ["a file that is imported with a query", "lib/prompt.txt"],
     ["a package's module", "node_modules/other/index.js"],
     ["a package's JSON", "node_modules/library/a/data.json"],
     ["a package's manifest", "node_modules/library/package.json"],

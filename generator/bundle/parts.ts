@@ -21,6 +21,9 @@ const IMPORT = /^import (\{.*\}) from "(.+)";$/gm;
 const EXPORT = /^export (?:\{(.*)\};$|(?=(?:async )?function (\w+)))/gm;
 const REQUIRE = /\brequire\("(ajv[\w./-]+)"\)/g;
 
+/** A part begins with esbuild's helpers, which have no source. They would count as the end of the part before. */
+const UNMAPPED = '{"version":3,"sources":[],"names":[],"mappings":"A;"}';
+
 /** With a peer, the runtime would hold packages of the user's. */
 export function isBuiltInParts({ isForDev, parts }: BuildOptions): boolean {
   return isForDev === true && !parts.some((part) => PEERS[part]);
@@ -61,9 +64,12 @@ async function makeStandIns(): Promise<Sources["modules"]> {
 export async function joinParts(
   user: Compiled,
   urls: Map<string, string>,
-  { modules }: Sources,
+  sources: Sources,
   settings: { options: BuildOptions; packages: Packages; assumed: Assumptions },
 ): Promise<Mapped> {
+  const modules = Object.fromEntries(
+    Object.entries(sources.modules).map(([name, text]) => [name, escapeSeparators(text)]),
+  );
   const generated = inOrder("entry.js", modules);
   const texts = generated.toReversed().map((name) => modules[name] as string);
   const imported = [
@@ -88,15 +94,21 @@ export async function joinParts(
   const scopes = parts.map(({ code }) => `await (async () => {\n${code}\n})();\n`);
   const { before, after } = await wrapper(parts.map(({ code }) => code).join("\n"));
   let line = linesIn(before) + 1;
-  const sections = parts.map(({ map }, at) => {
-    const section = `{"offset":{"line":${line + 1},"column":0},"map":${map}}`;
+  const section = (start: number, map: string): string => `{"offset":{"line":${start},"column":0},"map":${map}}`;
+  const sections = parts.flatMap(({ map }, at) => {
+    const start = line;
     line += linesIn(scopes[at] as string);
-    return section;
+    return [section(start, UNMAPPED), section(start + 1, map)];
   });
   return {
     code: `${before}const ${EXPORTS} = {};\n${scopes.join("")}${after}`,
     map: `{"version":3,"sections":[${sections}]}`,
   };
+}
+
+/** A literal may hold these as they are, yet a regular expression and V8 take each for the end of a line. */
+function escapeSeparators(text: string): string {
+  return text.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 }
 
 let lastRuntime: { key: string; part: Mapped } | undefined;

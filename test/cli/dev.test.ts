@@ -279,6 +279,8 @@ test("the parts that dev builds apart work as one server", async () => {
     }
     // These names are the runtime's too.
     const Map = 'import { a } from "b";';
+    /** @tool */
+    export const pasted = (text = "a\\u2028export function b\\u2029export {c};\\u2028") => text;
     /** @tool Says require("ajv/x") and import("nbmcp:generated/user.js"). */
     export const mail = (/** @format email */ to: string) => to + Map.length;`;
   const project = newProject({ "tools.ts": source });
@@ -286,11 +288,15 @@ test("the parts that dev builds apart work as one server", async () => {
   expect(await client.text("refuse")).toBe("Not today.");
   expect(await client.text("mail", { to: "ada@example.com" })).toBe("ada@example.com22");
   expect(await client.text("mail", { to: "ada" })).toContain("email");
+  const { tools } = await client.result("tools/list");
+  expect(JSON.stringify(tools)).toContain("a\u2028export function b\u2029export {c};\u2028");
   await client.text("crash");
   await expect
     .poll(() => client.server.stderr)
     .toMatch(/at crash \(tools\.ts:6:13\)\n.*nbmcp:generated\/handlers\.js:/);
 
+  project.write({ "tools.ts": `${source}\nthrow new Error("as it loads");` });
+  await expect.poll(() => client.server.stderr).toMatch(/as it loads\n.*tools\.ts:14:7\)\n +at __init \(.*server\.js:/);
   project.write({ "tools.ts": `${source}\nimport { Missing } from "nbmcp"; console.error(Missing);` });
   await expect.poll(() => client.server.stderr).toContain("The build failed.");
   project.write({ "tools.ts": `${source}\n/** @tool */ export const day = (at: Date) => String(at.getUTCDate());` });

@@ -2,37 +2,69 @@
 
 import { resolve } from "node:path";
 import { ts } from "ts-morph";
+import { LIB_FOLDER, slashed } from "../analyze/project/locations.ts";
+import { readConfiguration } from "../analyze/project/tsconfig.ts";
+import { SCRIPT_FILE } from "../bundle/source/file-references.ts";
 
-/** The file that an import leads to, as the bundler found it. */
-type ResolveImport = (importer: string, specifier: string) => string | undefined;
+export interface ViewCode {
+  /** The view's own file. */
+  file: string;
+  scripts: ts.SourceFile[];
+  /** The file that an import leads to, as the bundler found it. */
+  resolveImport(importer: string, specifier: string): string | undefined;
+  filesWithTools: Set<string>;
+}
+
+export interface CalledNames {
+  names: Set<string>;
+  /** Those that were read to find them. Files of types are among them, which never reach the bundler. */
+  files: string[];
+}
 
 /** Follows a name through constants, conditions and literal types, and through functions that pass it on. */
-export function calledNames(scripts: ts.SourceFile[], resolveImport: ResolveImport): Set<string> {
-  const program = programOf(scripts, resolveImport);
+export function calledNames(code: ViewCode): CalledNames {
+  const written = code.scripts.flatMap(callsIn).flatMap(nameArgument);
+  if (written.every(ts.isStringLiteralLike)) return { names: new Set(written.map(({ text }) => text)), files: [] };
+
+  const program = programOf(code);
   const checker = program.getTypeChecker();
-  const calls = program.getSourceFiles().flatMap(callsIn);
+  const calls = program.getRootFileNames().flatMap((name) => callsIn(program.getSourceFile(name) as ts.SourceFile));
   const followed = new Set<ts.Node>();
 
   function namesOf(argument: ts.Expression | undefined): string[] {
     if (!argument) return [];
-    if (ts.isSpreadElement(argument) || ts.isAsExpression(argument)) return namesOf(argument.expression);
-    const declaration = checker.getSymbolAtLocation(argument)?.valueDeclaration;
+    if (ts.isConditionalExpression(argument)) return [argument.whenTrue, argument.whenFalse].flatMap(namesOf);
     const type = checker.getTypeAtLocation(argument);
-    const names = (type.isUnion() ? type.types : [type]).flatMap((one) => (one.isStringLiteral() ? one.value : []));
-    if (names.length > 0 || !declaration || !ts.isParameter(declaration) || followed.has(declaration)) return names;
+    const allowed = checker.getBaseConstraintOfType(type) ?? type;
+    const members = allowed.isUnion() ? allowed.types : [allowed];
+    const names = members.flatMap((one) => (one.isStringLiteral() ? one.value : []));
+    if (names.length > 0) return names;
+    if (isWrapper(argument)) return namesOf(argument.expression);
+    const declaration = checker.getSymbolAtLocation(argument)?.valueDeclaration;
+    if (!declaration || !ts.isParameter(declaration) || followed.has(declaration)) return [];
     followed.add(declaration);
     const position = declaration.parent.parameters.indexOf(declaration);
     return calls
       .filter((call) => checker.getResolvedSignature(call)?.declaration === declaration.parent)
-      .flatMap((call) => namesOf(call.arguments[position]));
+      .flatMap((call) => namesOf(call.arguments[position] ?? declaration.initializer));
   }
 
-  return new Set(calls.filter(isToolCall).flatMap((call) => namesOf(call.arguments[0])));
+  return {
+    names: new Set(calls.flatMap(nameArgument).flatMap(namesOf)),
+    files: program.getSourceFiles().flatMap(({ fileName }) => (ts.sys.fileExists(fileName) ? resolve(fileName) : [])),
+  };
 }
 
-function isToolCall({ expression }: ts.CallExpression): boolean {
+function isWrapper(node: ts.Expression): node is ts.Expression & { expression: ts.Expression } {
+  return [ts.isSpreadElement, ts.isAsExpression, ts.isNonNullExpression, ts.isParenthesizedExpression].some((is) =>
+    is(node),
+  );
+}
+
+/** Empty unless the function is named `call`. */
+function nameArgument({ expression, arguments: given }: ts.CallExpression): ts.Expression[] {
   const name = ts.isPropertyAccessExpression(expression) ? expression.name : expression;
-  return ts.isIdentifier(name) && name.text === "call";
+  return ts.isIdentifier(name) && name.text === "call" ? given.slice(0, 1) : [];
 }
 
 function callsIn(source: ts.SourceFile): ts.CallExpression[] {
@@ -45,31 +77,25 @@ function callsIn(source: ts.SourceFile): ts.CallExpression[] {
   return calls;
 }
 
-/** It has the view's own scripts alone, so that a type such as `keyof typeof tools` names nothing. */
-function programOf(scripts: ts.SourceFile[], resolveImport: ResolveImport): ts.Program {
-  // The scripts inside a page all have the page's name.
+/** It lacks the files with tools, so that a type such as `keyof typeof tools` names nothing. */
+function programOf({ file, scripts, resolveImport, filesWithTools }: ViewCode): ts.Program {
+  const options = { ...readConfiguration(file, undefined).options, types: [], jsx: ts.JsxEmit.Preserve };
   const byName = new Map(
-    scripts.map((script, index) => [`/${index}.${/x$/.test(script.fileName) ? "tsx" : "ts"}`, script]),
+    scripts.map((script, index) => {
+      const name = slashed(script.fileName);
+      // The scripts inside a page all have the page's name.
+      return [SCRIPT_FILE.test(name) ? name : `${name}.${index}.ts`, script];
+    }),
   );
-  const names = new Map([...byName].map(([name, { fileName }]) => [resolve(fileName), name]));
-  const options = { noLib: true, types: [], module: ts.ModuleKind.Preserve };
-  return ts.createProgram([...byName.keys()], options, {
-    getSourceFile(name, version) {
-      const script = byName.get(name);
-      return script && ts.createSourceFile(name, script.text, version, true);
-    },
-    resolveModuleNameLiterals: (specifiers, importer) =>
-      specifiers.map(({ text }) => {
-        const resolvedFileName = names.get(resolveImport(resolve(byName.get(importer)?.fileName ?? ""), text) ?? "");
-        return { resolvedModule: resolvedFileName ? { resolvedFileName, extension: ts.Extension.Ts } : undefined };
-      }),
-    fileExists: (name) => byName.has(name),
-    readFile: () => undefined,
-    writeFile() {},
-    getDefaultLibFileName: () => "lib.d.ts",
-    getCurrentDirectory: () => "/",
-    getCanonicalFileName: (name) => name,
-    useCaseSensitiveFileNames: () => true,
-    getNewLine: () => "\n",
-  });
+  const host = ts.createCompilerHost(options);
+  host.getDefaultLibLocation = () => LIB_FOLDER;
+  host.readFile = (name) => byName.get(name)?.text ?? ts.sys.readFile(name);
+  host.resolveModuleNameLiterals = (specifiers, importer) =>
+    specifiers.map(({ text }) => {
+      const bundled = slashed(resolveImport(resolve(byName.get(importer)?.fileName ?? importer), text) ?? "");
+      if (byName.has(bundled)) return { resolvedModule: { resolvedFileName: bundled, extension: ts.Extension.Ts } };
+      const found = ts.resolveModuleName(text, importer, options, host).resolvedModule;
+      return { resolvedModule: found && !filesWithTools.has(resolve(found.resolvedFileName)) ? found : undefined };
+    });
+  return ts.createProgram([...byName.keys()], options, host);
 }

@@ -2,10 +2,10 @@
 
 import { statSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { basename, extname, relative, resolve } from "node:path";
+import { basename, extname, relative } from "node:path";
 import type { BuildFailure, Message } from "esbuild";
 import { ts } from "ts-morph";
-import { isOnDisk, toDiagnostic } from "../bundle/messages.ts";
+import { fileOfModule, isOnDisk, toDiagnostic } from "../bundle/messages.ts";
 import { missingModule } from "../diagnostics/catalogue/build.ts";
 import {
   embeddedFont,
@@ -35,7 +35,8 @@ export interface CompiledView {
   calledNames: Set<string>;
   addresses: Address[];
   held: HeldFile[];
-  configurations: string[];
+  /** What else was read: configurations, and files of types. */
+  otherFiles: string[];
   warnings: Diagnostic[];
 }
 
@@ -53,7 +54,7 @@ export async function compileView(
     );
   });
   const { script, styles, metafile, configurations } = bundled;
-  const pathOf = (input: string): string => resolve(folder, input.replace(/[?#][^/]*$/, ""));
+  const pathOf = (input: string): string => fileOfModule(folder, input);
   const isOwn = (path: string): boolean => !pathInPackages(relative(folder, path));
   const inputs = Object.entries(metafile.inputs).filter(([name]) => isOnDisk(name));
 
@@ -91,12 +92,13 @@ export async function compileView(
     throw BuildError.of(viewTooLarge(megabytes.toFixed(1), MAX_MEGABYTES, basename(largest)), tagPlace);
   }
   const font = held.find((each) => FONT_ENDINGS.includes(extname(each.file)));
+  const called = calledNames({ file, scripts, resolveImport, filesWithTools: settings.filesWithTools });
   return {
     halves,
-    calledNames: calledNames(scripts, resolveImport),
+    calledNames: called.names,
     addresses: [...addresses, ...scripts.flatMap(findAddresses)],
     held,
-    configurations,
+    otherFiles: [...configurations, ...called.files],
     warnings: [
       ...bundled.warnings
         .map((message) => viewDiagnostic(message, "warning", folder))

@@ -49,7 +49,7 @@ export async function buildViews(model: Model, options: BuildOptions): Promise<B
   const held = [...compiled.values()].flatMap((view) => view.held);
   return {
     model: { ...model, tools },
-    files: [...held.map(({ file }) => file), ...[...compiled.values()].flatMap((view) => view.configurations)],
+    files: [...held.map(({ file }) => file), ...[...compiled.values()].flatMap((view) => view.otherFiles)],
     warnings,
     refuseLeaks: (serverInputs) => refuseServerModules(held, serverInputs, entry),
   };

@@ -104,6 +104,7 @@ test("a view holds nothing of the server, and is in the file once", async () => 
 
 test("a view knows the tools whose names reach call(), and none that it only mentions", async () => {
   const called = ["direct", "constant", "either", "or", "member", "typed", "wrapped", "spread", "inPage"];
+  called.push("asserted", "looped", "mapped", "imported", "ofPackage", "inScript");
   const mentioned = ["label", "compared", "argument", "key", "sibling", "shadowed"];
   const project = writeProject({
     "tools.ts": `
@@ -118,8 +119,16 @@ test("a view knows the tools whose names reach call(), and none that it only men
       export const view = connect();
       export const NAME = "constant";
       export const run = (tries: number, name: keyof typeof tools) => view.call(name).catch(() => run(tries - 1, name));`,
+    "tabs.ts": 'export type Tab = "imported";',
+    "plain.js":
+      'import { view } from "./link.ts"; for (const name of /** @type {const} */ (["inScript"])) view.call(name);',
+    "node_modules/state/index.js": "exports.hold = (value) => [value];",
+    "node_modules/state/index.d.ts": "export declare function hold<T>(value: T): [T];",
     "main.ts": `
+      import { hold } from "state";
       import { NAME, run, view } from "@/link.ts";
+      import type { Tab } from "@/tabs.ts";
+      import "./plain.js";
       const { call } = view;
       const NAMES = { used: "member", unused: "sibling" } as const;
       const name = "shadowed";
@@ -131,7 +140,13 @@ test("a view knows the tools whose names reach call(), and none that it only men
       call(NAMES.used);
       window.onTab = (name: "typed") => call(name);
       run(3, "wrapped");
-      passOn("spread");`,
+      passOn("spread");
+      call(location.hash as "asserted");
+      for (const each of ["looped"] as const) call(each);
+      (["mapped"] as const).map((each) => call(each));
+      window.onPick = (tab: Tab) => call(tab);
+      const [held] = hold<"ofPackage">(location.hash);
+      call(held);`,
   });
   const client = await connectStdio(await buildFile(join(project, "tools.ts"))).greet(MODERN);
   const { contents } = await client.result("resources/read", { uri: (await metas(client)).show.ui.resourceUri });

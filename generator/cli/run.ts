@@ -46,7 +46,9 @@ function passesArguments([command = ""]: string[]): boolean {
 /** Words yargs' complaint, naming what was probably meant. */
 function explain(message: string, parser: Argv, words: string[]): string {
   const greedy = words.findLast((word) => word === "--include" || word === "--exclude");
-  if (greedy && message.startsWith("Not enough non-option arguments")) {
+  if (message.startsWith("Not enough non-option arguments")) {
+    const form = words.flatMap((word) => COMMANDS[names.indexOf(word)]?.command ?? [])[0];
+    if (!greedy) return `Something is missing. Write: nbmcp ${form}`;
     return `${greedy} takes every word after it as a glob, so name the document first: nbmcp openapi api.yaml ${greedy} pets`;
   }
   const unknown = /^Unknown arguments?: ([^,]+)/.exec(message)?.[1];

@@ -30,6 +30,7 @@ test.for([
   [["build", "--no-minfy"], "Did you mean --no-minify?"],
   [["build", "--with", "ws,jtw"], "Did you mean jwt?"],
   [["build", "a.ts", "b.ts"], '"b.ts" is one word too many.'],
+  [["install"], "Something is missing. Write: nbmcp install <host>"],
   [["build", "-o"], "Not enough arguments following: o"],
   [["call", "answer", "--args", "[]"], "--args takes a JSON object."],
   [["call", "answer", "--city", "Oslo"], "Write a tool's argument as city=value."],

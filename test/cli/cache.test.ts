@@ -30,7 +30,7 @@ function withCache(project: Project) {
 
 const answering = (word: string) => `/** @tool */ export const say = () => "${word}";`;
 
-describe.concurrent("through the command", () => {
+describe("through the command", () => {
   test("a build is used again, until an edit that keeps the file's size and time", async () => {
     const project = newProject({ "tools.ts": answering("one") });
     utimesSync(project.path("tools.ts"), 1, 1);

@@ -47,9 +47,10 @@ function readTime(text: string, start: number): number {
       milliseconds += digit(text, at) * place;
     }
   }
-  // 24:00 is the end of the day.
   const time = ((twoDigits(text, start) * 60 + minutes) * 60 + seconds) * 1000 + milliseconds;
-  if (at === text.length || minutes > 59 || seconds > 59 || time > DAY_MS) return Number.NaN;
+  // 24:00 is the end of the day, so not even a part of a millisecond may follow it.
+  const isPastDay = time >= DAY_MS && !/^24[0:.]*$/.test(text.slice(start, at));
+  if (at === text.length || minutes > 59 || seconds > 59 || isPastDay) return Number.NaN;
   if (at === text.length - 1) return time;
   const zoneHours = twoDigits(text, at + 1);
   const zoneMinutes = text.length > at + 3 ? twoDigits(text, text.length - 2) : 0;

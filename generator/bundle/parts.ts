@@ -7,7 +7,7 @@ import { build } from "esbuild";
 import type { BuildOptions } from "../options.ts";
 import { ownFolder } from "../project/own-package.ts";
 import { type Assumptions, type Compiled, compile, type Sources } from "./compile.ts";
-import { type Mapped, polish } from "./output/finish.ts";
+import { finishBody, type Mapped } from "./output/finish.ts";
 import { wrapper } from "./output/wrapper.ts";
 import { OWN_NAMESPACE, PEERS, PUBLIC_MODULES } from "./own-code.ts";
 import type { Packages } from "./packages/installed.ts";
@@ -88,7 +88,7 @@ export async function joinParts(
 
   const parts = [
     await runtimePart(runtimeEntry.join("\n"), settings),
-    await polish(user, urls, false),
+    await finishBody(user, urls, false),
     ...generated.map((name) => generatedPart(name, modules[name] as string)),
   ];
   const scopes = parts.map(({ code }) => `await (async () => {\n${code}\n})();\n`);
@@ -121,7 +121,7 @@ async function runtimePart(
   if (lastRuntime?.key !== key) {
     const sources = { modules: { "entry.js": entry }, rewrittenSources: new Map() };
     const compiled = await compile(sources, options, packages, assumed);
-    lastRuntime = { key, part: await polish(compiled, new Map(), options.minify) };
+    lastRuntime = { key, part: await finishBody(compiled, new Map(), options.minify) };
   }
   return lastRuntime.part;
 }

@@ -133,9 +133,9 @@ export class App {
     this.composed = new Calls(server, {
       execute: STAGES.reduceRight((next, stage) => wrapped(next, this.callWraps, stage), executeHere),
       isTimed: journal ? () => true : timingChecks.reduce(either, () => false),
-      guard: inTurn(this.guards),
+      guard: inSequence(this.guards),
       sharesTimers: this.platform.keepsState,
-      observe: inTurn(this.observers),
+      observe: inSequence(this.observers),
       journal,
       conversations: services.find(CONVERSATIONS),
       startTask: services.find(TASK_STARTER),
@@ -152,9 +152,9 @@ function wrapped<Handler>(handler: Handler, wraps: [string, Wrap<Handler>][], ke
   return wraps.reduce((next, [each, wrap]) => (each === key ? wrap(next) : next), handler);
 }
 
-function inTurn<Given>([first = () => {}, ...rest]: ((given: Given) => void)[]): (given: Given) => void {
+function inSequence<Given>([first = () => {}, ...rest]: ((given: Given) => void)[]): (given: Given) => void {
   if (rest.length === 0) return first;
-  const others = inTurn(rest);
+  const others = inSequence(rest);
   return (given) => {
     first(given);
     others(given);

@@ -7,7 +7,7 @@ import { asText } from "../values/outcome.ts";
 
 export function resultOf(outcome: Outcome, kind: CallKind): CallResult {
   const isUsual = kind === "tool" && outcome.isBare && !outcome.meta && !outcome.isError;
-  return isUsual ? new ToolResult(outcome) : parse(outcome);
+  return isUsual ? new LazyToolResult(outcome) : parse(outcome);
 }
 
 export function outcomeOf(result: CallResult): Outcome {
@@ -16,13 +16,13 @@ export function outcomeOf(result: CallResult): Outcome {
 
 /** What `resultOf` was given, if nothing can have changed the result since. */
 export function untouchedOutcome(result: unknown): Outcome | undefined {
-  return ToolResult.untouched(result);
+  return LazyToolResult.untouched(result);
 }
 
 /** Parsed when a member is first read or set. They are its own keys, so it can be spread, cloned and written as JSON. */
-class ToolResult {
-  static readonly #CONTENT = ToolResult.#member("content");
-  static readonly #STRUCTURED = ToolResult.#member("structuredContent");
+class LazyToolResult {
+  static readonly #CONTENT = LazyToolResult.#member("content");
+  static readonly #STRUCTURED = LazyToolResult.#member("structuredContent");
 
   [key: string]: unknown;
   readonly #outcome: Outcome;
@@ -32,16 +32,16 @@ class ToolResult {
   constructor(outcome: Outcome) {
     this.#outcome = outcome;
     this.#isStructured = (outcome.encoded ?? outcome).structured !== undefined;
-    Object.defineProperty(this, "content", ToolResult.#CONTENT);
-    if (this.#isStructured) Object.defineProperty(this, "structuredContent", ToolResult.#STRUCTURED);
+    Object.defineProperty(this, "content", LazyToolResult.#CONTENT);
+    if (this.#isStructured) Object.defineProperty(this, "structuredContent", LazyToolResult.#STRUCTURED);
   }
 
   static untouched(result: unknown): Outcome | undefined {
     if (typeof result !== "object" || result === null || !(#outcome in result) || result.#parsed) return undefined;
     const isUntouched =
       Object.keys(result).length === (result.#isStructured ? 2 : 1) &&
-      result.#still("content", ToolResult.#CONTENT) &&
-      (!result.#isStructured || result.#still("structuredContent", ToolResult.#STRUCTURED));
+      result.#still("content", LazyToolResult.#CONTENT) &&
+      (!result.#isStructured || result.#still("structuredContent", LazyToolResult.#STRUCTURED));
     return isUntouched ? result.#outcome : undefined;
   }
 
@@ -50,7 +50,7 @@ class ToolResult {
     return Object.getOwnPropertyDescriptor(this, key)?.get === member.get;
   }
 
-  static #member(key: string): PropertyDescriptor & ThisType<ToolResult> {
+  static #member(key: string): PropertyDescriptor & ThisType<LazyToolResult> {
     return {
       enumerable: true,
       configurable: true,

@@ -63,7 +63,7 @@ const MEMBERS = new Map<PropertyKey, MakeMember>(
 );
 
 /** The members that have been read. */
-class Made {
+class ReadMembers {
   [name: PropertyKey]: unknown;
 
   /** `console.log` looks past a proxy. It is not shown the request, which has credentials. */
@@ -77,7 +77,7 @@ class Made {
  * Makes each member when it is first read. An object with getters of its own takes several times as long to make as a
  * small call does, and one that inherits them would lose them in `{ ...ctx }`.
  */
-class LazyMembers implements ProxyHandler<Made> {
+class LazyMembers implements ProxyHandler<ReadMembers> {
   declare private readonly call: ContextSource;
   declare private readonly forms: Form[];
 
@@ -86,7 +86,7 @@ class LazyMembers implements ProxyHandler<Made> {
     this.forms = forms;
   }
 
-  get(made: Made, name: PropertyKey): unknown {
+  get(made: ReadMembers, name: PropertyKey): unknown {
     const known = made[name];
     if (known !== undefined) return known;
     const member = MEMBERS.get(name)?.(this.call, this.forms);
@@ -94,30 +94,30 @@ class LazyMembers implements ProxyHandler<Made> {
     return member;
   }
 
-  has(made: Made, name: PropertyKey): boolean {
+  has(made: ReadMembers, name: PropertyKey): boolean {
     return MEMBERS.has(name) || name in made;
   }
 
-  getOwnPropertyDescriptor(made: Made, name: PropertyKey): PropertyDescriptor | undefined {
+  getOwnPropertyDescriptor(made: ReadMembers, name: PropertyKey): PropertyDescriptor | undefined {
     return Reflect.getOwnPropertyDescriptor(this.makeAll(made), name);
   }
 
-  ownKeys(made: Made): (string | symbol)[] {
+  ownKeys(made: ReadMembers): (string | symbol)[] {
     return Reflect.ownKeys(this.makeAll(made));
   }
 
-  preventExtensions(made: Made): boolean {
+  preventExtensions(made: ReadMembers): boolean {
     return Reflect.preventExtensions(this.makeAll(made));
   }
 
-  private makeAll(made: Made): Made {
+  private makeAll(made: ReadMembers): ReadMembers {
     for (const name of MEMBERS.keys()) if (!(name in made)) made[name] = this.get(made, name);
     return made;
   }
 }
 
 export function createContext(call: ContextSource, forms: Form[]): Context {
-  return new Proxy(new Made(), new LazyMembers(call, forms)) as unknown as Context;
+  return new Proxy(new ReadMembers(), new LazyMembers(call, forms)) as unknown as Context;
 }
 
 export async function providerTokenOf(call: Pick<Call, "providerToken">): Promise<string> {

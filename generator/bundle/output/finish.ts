@@ -22,7 +22,7 @@ export interface Mapped {
 
 /** `urls` has the URL for each placeholder of a file. */
 export async function finish(compiled: Compiled, urls: Map<string, string>, options: BuildOptions): Promise<Mapped> {
-  const { code, map } = await polish(compiled, urls, options.minify);
+  const { code, map } = await finishBody(compiled, urls, options.minify);
   const around =
     options.target === "fetch"
       ? undefined
@@ -32,8 +32,8 @@ export async function finish(compiled: Compiled, urls: Map<string, string>, opti
   return { code: before + code + after, map: map.replace(/"mappings":"/, `$&${addedLines}`) };
 }
 
-/** All but the text around it. */
-export async function polish(compiled: Compiled, urls: Map<string, string>, minify: boolean): Promise<Mapped> {
+/** As `finish`, without the wrapper around the code. */
+export async function finishBody(compiled: Compiled, urls: Map<string, string>, minify: boolean): Promise<Mapped> {
   // These are most of a bundle, and need no syntax tree.
   const runtime = moduleSpans(compiled.code, compiled.metafile).filter(({ name }) => RUNTIME.test(name));
   const edits = [

@@ -5,7 +5,7 @@
 import { ROWS_IN_CHUNK, TEMPLATES_IN_GROUP } from "../../../runtime/execute/merged-functions.ts";
 import { type Declaration, literal } from "../values/module.ts";
 import type { Uses } from "../values/ownership.ts";
-import { isCompound, type Parted, partFunction, Reference, referencesIn, type Value } from "./template.ts";
+import { isCompound, Reference, referencesIn, type SplitFunction, splitFunction, type Value } from "./template.ts";
 
 /** Of functions that name one another. Making the first makes them all, on the stack. */
 const LONGEST_CHAIN = 200;
@@ -34,11 +34,11 @@ export function mergeFunctions(declarations: Map<string, Declaration>, roots: st
     return reached;
   };
   const repeated = reachedFrom([...declarations].flatMap(([, { isLoop, uses }]) => (isLoop ? [...uses] : [])));
-  const functions = new Map<string, Parted>();
+  const functions = new Map<string, SplitFunction>();
   for (const [name, { code, uses, value }] of declarations) {
     if (value !== undefined) continue;
     const refersTo = (other: string): boolean => other !== name && uses.has(other) && declarations.has(other);
-    functions.set(name, partFunction({ name, code, refersTo, keepsKeys: repeated.has(name) }));
+    functions.set(name, splitFunction({ name, code, refersTo, keepsKeys: repeated.has(name) }));
   }
   const kept = reachedFrom([...usedElsewhere, ...unmakeable(functions)]);
   for (const name of kept) if (functions.has(name)) functions.set(name, { pieces: [`return ${name};`], constants: [] });
@@ -60,7 +60,7 @@ export function inPartsOf<Item>(size: number, items: Item[]): Item[][] {
 const parameterAt = (index: number): string => `constant$${index}`;
 
 /** A function is made after those that it names. These break each circle, and each chain that is too long. */
-function unmakeable(functions: Map<string, Parted>): Set<string> {
+function unmakeable(functions: Map<string, SplitFunction>): Set<string> {
   const found = new Set<string>();
   const heights = new Map<string, number | "open">();
   function heightOf(name: string, depth: number): number {
@@ -88,8 +88,8 @@ interface Template {
 }
 
 /** What the functions agree on stays in the code, and constants that are equal in each function are one parameter. */
-function templateOf(alike: Parted[]): Template {
-  const [{ pieces, constants }] = alike as [Parted];
+function templateOf(alike: SplitFunction[]): Template {
+  const [{ pieces, constants }] = alike as [SplitFunction];
   const parameters = new Map<string, number>();
   const columns: number[] = [];
   const filled = constants.map(({ value, code }, column) => {
@@ -106,30 +106,30 @@ function templateOf(alike: Parted[]): Template {
 class Rows {
   readonly templates: Template[] = [];
   private readonly declarations: Map<string, Declaration>;
-  private readonly functions: Map<string, Parted>;
+  private readonly functions: Map<string, SplitFunction>;
   /** By the name of a function, or by a number. */
   private readonly indexes = new Map<string | number, number>();
-  private readonly templateIndexes = new Map<Parted, number>();
+  private readonly templateIndexes = new Map<SplitFunction, number>();
 
-  constructor(declarations: Map<string, Declaration>, functions: Map<string, Parted>, roots: string[]) {
+  constructor(declarations: Map<string, Declaration>, functions: Map<string, SplitFunction>, roots: string[]) {
     this.declarations = declarations;
     this.functions = functions;
     for (const root of roots) this.indexes.set(root, this.indexes.size);
     for (const root of roots) this.addNamedBy(root);
 
-    const alike = new Map<string, Parted[]>();
+    const alike = new Map<string, SplitFunction[]>();
     for (const name of this.indexes.keys()) {
-      const parted = functions.get(name as string);
-      if (!parted) continue;
-      const { pieces, constants } = parted;
+      const split = functions.get(name as string);
+      if (!split) continue;
+      const { pieces, constants } = split;
       const kinds = constants.map(({ value }) => isCompound(value));
       const key = literal(constants.length > MOST_MERGED_CONSTANTS ? name : [pieces, kinds]);
       if (!alike.has(key)) alike.set(key, []);
-      alike.get(key)?.push(parted);
+      alike.get(key)?.push(split);
     }
     // V8 compiles a group as a whole, so the templates that most tools need share the first.
     for (const some of [...alike.values()].sort((a, b) => b.length - a.length)) {
-      for (const parted of some) this.templateIndexes.set(parted, this.templates.length);
+      for (const split of some) this.templateIndexes.set(split, this.templates.length);
       this.templates.push(templateOf(some));
     }
   }
@@ -138,11 +138,11 @@ class Rows {
     const texts: string[] = [];
     // Writing a row may add those of its numbers.
     for (const key of this.indexes.keys()) {
-      const parted = this.functions.get(key as string);
-      const template = parted && (this.templateIndexes.get(parted) as number);
+      const split = this.functions.get(key as string);
+      const template = split && (this.templateIndexes.get(split) as number);
       const columns = template === undefined ? [] : (this.templates[template]?.columns ?? []);
-      const constants = columns.map((column) => this.json(parted?.constants[column]?.value ?? null));
-      texts.push(parted ? `[${[template, ...constants].join(",")}]` : literal(key));
+      const constants = columns.map((column) => this.json(split?.constants[column]?.value ?? null));
+      texts.push(split ? `[${[template, ...constants].join(",")}]` : literal(key));
     }
     return texts;
   }

@@ -1,4 +1,4 @@
-// Parts a generated function into a template and its constants: literals, keys, and the other functions that it names.
+// Splits a generated function into a template and its constants: literals, keys, and the other functions that it names.
 
 import { createRequire } from "node:module";
 import type { AnyNode, Program, Property } from "acorn";
@@ -21,7 +21,7 @@ export interface Constant {
   code: string;
 }
 
-export interface Parted {
+export interface SplitFunction {
   /** The code before, between and after the constants: statements that return the function. */
   pieces: string[];
   constants: Constant[];
@@ -43,7 +43,7 @@ const OWN_NAME = "itself";
 /** A name or a literal of the code, and what takes its place. */
 type Cut = { start: number; end: number; before?: string; constant?: Constant; after?: string };
 
-export function partFunction({ name, code, refersTo, keepsKeys }: Source): Parted {
+export function splitFunction({ name, code, refersTo, keepsKeys }: Source): SplitFunction {
   // Only a large server needs the parser, so no other build waits for it to load.
   const { parse } = createRequire(import.meta.url)("acorn") as typeof import("acorn");
   const program: Program = parse(code, { ecmaVersion: "latest" });
@@ -81,19 +81,19 @@ export function partFunction({ name, code, refersTo, keepsKeys }: Source): Parte
   visit(program, false);
   cuts.sort((a, b) => a.start - b.start);
   const isOneFunction = program.body.length === 1;
-  const parted: Parted = { pieces: [], constants: [] };
+  const split: SplitFunction = { pieces: [], constants: [] };
   let piece = isOneFunction ? "return " : "{\n";
   let at = 0;
   for (const { start, end, before = "", constant, after = "" } of cuts) {
     piece += code.slice(at, start) + before;
     at = end;
     if (!constant) continue;
-    parted.pieces.push(piece);
-    parted.constants.push(constant);
+    split.pieces.push(piece);
+    split.constants.push(constant);
     piece = after;
   }
-  parted.pieces.push(`${piece}${code.slice(at)}${isOneFunction ? ";" : `\nreturn ${OWN_NAME};\n}`}`);
-  return parted;
+  split.pieces.push(`${piece}${code.slice(at)}${isOneFunction ? ";" : `\nreturn ${OWN_NAME};\n}`}`);
+  return split;
 }
 
 function childrenOf(node: AnyNode): AnyNode[] {

@@ -2,9 +2,9 @@
 // or change nbmcp to suit them.
 
 import { githubExamples, packageFile, sentencesIn } from "./data.js";
-import { calling, prompting, reading, refused, returning, servedBy } from "./index.js";
+import { calling, everywhere, plain, prompting, reading, refused, returning, servedBy, typed } from "./index.js";
 
-/** @import { Make } from "./index.js" */
+/** @import { everywhere, plain, typed, Make } from "./index.js" */
 
 const JSON_FILES = [
   "ajv/lib/refs/json-schema-draft-07.json",
@@ -100,10 +100,6 @@ function locale(data) {
   const messages = data.list(200, () => [`${data.word()}_${data.below(9000)}`, data.pick(sentencesIn(language))]);
   return { language, messages: Object.fromEntries(messages) };
 }
-
-const plain = /** @type {const} */ ({ kind: "plain" });
-const typed = /** @type {const} */ ({ kind: "typed" });
-const everywhere = true;
 
 // biome-ignore format: one workload a line
 export const WORKLOADS = [

@@ -126,3 +126,8 @@ export function paged(name, make) {
     ],
   };
 }
+
+// Shorthands for the tables of workloads.
+export const plain = /** @type {const} */ ({ kind: "plain" });
+export const typed = /** @type {const} */ ({ kind: "typed" });
+export const everywhere = true;

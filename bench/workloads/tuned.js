@@ -1,9 +1,9 @@
 // The workloads that nbmcp is tuned on.
 
 import { githubExamples, packageFile, sentencesIn } from "./data.js";
-import { calling, paged, prompting, reading, refused, returning, servedBy } from "./index.js";
+import { calling, everywhere, paged, plain, prompting, reading, refused, returning, servedBy, typed } from "./index.js";
 
-/** @import { Make } from "./index.js" */
+/** @import { everywhere, plain, typed, Make } from "./index.js" */
 
 const CITIES = ["Lisbon", "Oslo", "New York", "Ho Chi Minh City", "Nairobi", "Rome", "Buenos Aires", "Kyoto"];
 const EMOJI = ["🎉", "👍", "🚀", "😅", "❤️", "👩‍💻"];
@@ -131,10 +131,6 @@ const transfer = (data) => ({
 
 /** @type {Make} */
 const chat = (data) => data.list(150, () => `${data.name()}: ${data.title()} ${data.pick(EMOJI)}`).join("\n");
-
-const plain = /** @type {const} */ ({ kind: "plain" });
-const typed = /** @type {const} */ ({ kind: "typed" });
-const everywhere = true;
 
 // biome-ignore format: one workload a line
 export const WORKLOADS = [

@@ -83,7 +83,7 @@ export class Registry {
 
   /** The operation, unless it belongs to an item that the viewer does not see. */
   ifVisible(viewer: Viewer, kind: Item["kind"], operation: Operation | undefined): Eventually<Operation | undefined> {
-    return this.rules.length > 0 && this.restricts(viewer) ? this.ifAllowed(viewer, kind, operation) : operation;
+    return this.restricts(viewer) ? this.ifAllowed(viewer, kind, operation) : operation;
   }
 
   private ifAllowed(

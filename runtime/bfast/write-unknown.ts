@@ -1,6 +1,6 @@
 // Writes a value that has no declared type, by what it is.
 
-import type { Key } from "../values/path.ts";
+import { isLeftOut, type Key } from "../values/path.ts";
 import { applyToJSON, hasToJSON } from "../values/result-type.ts";
 import { fault, within } from "../values/write.ts";
 import type { Writer } from "./writer.ts";
@@ -81,8 +81,7 @@ export function mapKeyText(map: Map<unknown, unknown>, key: unknown): string {
 
 function writeMember(writer: Writer, key: string, given: unknown, depth: number): void {
   const value = dataOf(given, key);
-  // As in JSON, an object's methods and undefined keys are left out.
-  if (value === undefined || typeof value === "function" || typeof value === "symbol") return;
+  if (isLeftOut(value)) return;
   try {
     writer.key(key, depth);
     writeData(writer, value, depth + 1);

@@ -1,5 +1,5 @@
 import type { Piece, Utf8 } from "../values/contract.ts";
-import { byteLength, joinPieces } from "../values/outcome.ts";
+import { byteLength, isAscii, joinPieces } from "../values/outcome.ts";
 
 /** To copy so many bytes takes less time than to write them as several pieces. */
 const MOST_JOINED = 16 * 1024;
@@ -11,7 +11,7 @@ function joined(pieces: Piece[]): Utf8 {
   for (const piece of pieces) {
     whole.length += piece.length;
     if (typeof piece !== "string") whole.latin1 += piece.latin1;
-    else whole.latin1 += Buffer.byteLength(piece) === piece.length ? piece : Buffer.from(piece).toString("latin1");
+    else whole.latin1 += isAscii(piece) ? piece : Buffer.from(piece).toString("latin1");
   }
   return whole;
 }

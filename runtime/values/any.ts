@@ -15,7 +15,7 @@ import {
   putString,
   serialize,
 } from "./output.ts";
-import type { Key } from "./path.ts";
+import { isLeftOut, type Key } from "./path.ts";
 import { applyToJSON } from "./result-type.ts";
 import { writeDate, writeNumber, writeScalar } from "./scalars.ts";
 import { nextSeenName } from "./seen-keys.ts";
@@ -31,7 +31,7 @@ export function presentDynamic(value: unknown): Outcome {
   if (typeof value === "string") return presentText(value);
   if (value === undefined) return presentNothing();
   const json = jsonOf(value);
-  const isKeyed = typeof json === "object" && json !== null && !isList(json) && !isString(json);
+  const isKeyed = typeof json === "object" && json !== null && !isList(json) && !isWrittenAsString(json);
   return (isKeyed ? present : presentWrapped)(() => writeJson(json, undefined, [], value), undefined);
 }
 
@@ -48,7 +48,7 @@ function jsonOf(value: unknown, key?: Key): unknown {
 const isList = (value: object): value is Iterable<unknown> =>
   Array.isArray(value) || value instanceof Set || (ArrayBuffer.isView(value) && Symbol.iterator in value);
 
-const isString = (value: object): value is Date | Uint8Array | ArrayBuffer =>
+const isWrittenAsString = (value: object): value is Date | Uint8Array | ArrayBuffer =>
   value instanceof Date || value instanceof Uint8Array || value instanceof ArrayBuffer;
 
 /** `source` is the value whose `toJSON()` gave this one, by which a cycle is known. */
@@ -65,7 +65,7 @@ function writeObject(value: object, key: Key | undefined, trail: Trail, source: 
   const isArray = Array.isArray(value);
   // Nearly all are arrays or plain objects, and are spared the tests for each class.
   const isPlain = isArray || value.constructor === Object;
-  if (!isPlain && isString(value)) {
+  if (!isPlain && isWrittenAsString(value)) {
     if (value instanceof Date) writeDate(value, key);
     else putString(toBase64(value instanceof ArrayBuffer ? new Uint8Array(value) : value));
     return;
@@ -117,9 +117,4 @@ function writeMembers(object: Record<string, unknown>, trail: Trail): void {
   if (isEmpty && (Symbol.iterator in object || Symbol.asyncIterator in object))
     fault("is an iterable other than an array or a Set");
   closeObject();
-}
-
-/** As in JSON.stringify, an object's methods and undefined keys are left out. */
-function isLeftOut(item: unknown): boolean {
-  return item === undefined || typeof item === "function" || typeof item === "symbol";
 }

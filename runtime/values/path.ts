@@ -39,3 +39,8 @@ export function keyCount(object: object): number {
 export function own(object: object, key: string): unknown {
   return Object.hasOwn(object, key) ? (object as Record<string, unknown>)[key] : undefined;
 }
+
+/** As in JSON.stringify, an object's methods and undefined keys are left out. */
+export function isLeftOut(item: unknown): boolean {
+  return item === undefined || typeof item === "function" || typeof item === "symbol";
+}

@@ -15,7 +15,7 @@ import {
   present,
   presentWrapped,
 } from "./output.ts";
-import { DEEPEST, type Key, own } from "./path.ts";
+import { DEEPEST, isLeftOut, type Key, own } from "./path.ts";
 import { project } from "./project.ts";
 import { applyToJSON, hasToJSON, type ObjectType, type ResultType, type TypeRef, typeOf } from "./result-type.ts";
 import { writeScalar } from "./scalars.ts";
@@ -99,7 +99,7 @@ function writeObject(object: ObjectType, value: object, depth: number): void {
   for (const { key, type } of membersOf(object)) {
     const { name } = key;
     const item = own(value, name);
-    if (item === undefined || typeof item === "function" || typeof item === "symbol") continue;
+    if (isLeftOut(item)) continue;
     if (hasToJSON(item)) {
       // What `toJSON()` gives decides whether the key is there at all.
       const json = applyToJSON(project(type, item, name, depth + 1), name);
